@@ -1,0 +1,33 @@
+# One library a folder. A folder may use only folders on lower rows.
+function(warptune_folder name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+  add_library(warptune_${name} STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+  list(TRANSFORM ARGN PREPEND warptune_)
+  target_link_libraries(warptune_${name} PUBLIC ${ARGN} warptune_base)
+endfunction()
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+
+foreach(name model expr stats process)
+  warptune_folder(${name})
+endforeach()
+
+warptune_folder(sweep model expr)
+warptune_folder(space model expr)
+warptune_folder(variant model expr)
+warptune_folder(compile model)
+warptune_folder(gpu model expr)
+warptune_folder(store model)
+warptune_folder(verdict model stats)
+
+warptune_folder(search space)
+warptune_folder(evaluate space variant compile gpu store verdict process)
+warptune_folder(emit variant verdict)
+
+warptune_folder(tuning sweep search evaluate emit)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+add_executable(warptune ${commands} ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+target_link_libraries(warptune PRIVATE warptune_tuning)
+set_target_properties(warptune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Resources.cmake)

@@ -1,0 +1,21 @@
+/* Worker processes: this binary, run again as `warptune worker ROLE...` with a socket as its standard input. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define PROCESS_ERROR g_quark_from_static_string("warptune-process")
+
+/* Starts a worker on this machine and returns our end of its stream socket, or -1. `arguments` ends in NULL. The
+ * worker ends at once, whatever it is doing, when that end is closed or this process dies. */
+int worker_spawn(const char *const *arguments, GError **error);
+/* Collects the workers that have ended. With `all`, it first kills the others, and waits for them. */
+void worker_reap(bool all);
+
+/* In the worker: arranges that end, and returns the socket. */
+int worker_attach(void);
+
+/* The cores that this process may run on, by its affinity and its control group's quota. */
+int machine_cores(void);
+/* The memory that it may still take, by the system's and its control group's count. */
+gint64 machine_available_bytes(void);
