@@ -49,11 +49,11 @@ struct Schema {
   extern const Schema schema;                                                                                          \
   G_DEFINE_AUTOPTR_CLEANUP_FUNC(type, record_unref)
 
-/* Visits each `type *` in a GPtrArray. `continue` works in the body, and `break` does not end the walk. */
+/* Visits each `type *` in a GPtrArray as `item`, with its index as `item_index`. `break` and `continue` work. */
 #define FOR_EACH(type, item, array)                                                                                    \
-  for (guint item##_index = 0; item##_index < (array)->len; item##_index++)                                            \
-    for (__typeof__(type) *item = g_ptr_array_index(array, item##_index), *item##_once = item; item##_once;            \
-         item##_once = NULL)
+  for (guint item##_index = 0, item##_more = 1; item##_more && item##_index < (array)->len; item##_index++)            \
+    for (__typeof__(type) *(item) = (item##_more = 0, g_ptr_array_index(array, item##_index)); !item##_more;           \
+         item##_more = 1)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
