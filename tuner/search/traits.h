@@ -1,0 +1,30 @@
+/* The numbers by which the model tells points apart. They come from the parameters' values, never from their names. */
+#pragma once
+
+#include "space/space.h"
+
+typedef enum {
+  TRAIT_SWITCH,  /* which of a parameter's two values */
+  TRAIT_CHOICE,  /* which of its three or more */
+  TRAIT_SIZE,    /* how large its value is */
+  TRAIT_ROUND,   /* whether its value is a power of two */
+  TRAIT_PRODUCT, /* how large the product of two parameters is, such as threads in a block or work for a thread */
+  TRAIT_KINDS,
+} TraitKind;
+
+/* A point's level is levels[0][its index in parameters[0]], plus the same for [1] in a product. Two points are
+ * min(1, |difference of levels|) apart in a trait. */
+typedef struct {
+  TraitKind kind;
+  int parameters[2];
+  float *levels[2];
+  double weight; /* of that distance; the model sets it */
+} Trait;
+
+/* A GArray of Trait. */
+GArray *traits_new(const Space *space);
+
+static inline float trait_level(const Trait *trait, const int *point) {
+  const float level = trait->levels[0][point[trait->parameters[0]]];
+  return trait->levels[1] ? level + trait->levels[1][point[trait->parameters[1]]] : level;
+}
