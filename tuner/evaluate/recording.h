@@ -21,6 +21,8 @@ Result *recording_part_result(const Recording *recording, int part);
 Space *recording_part_space(const Recording *recording, int part);
 /* The first entry that ran, or NULL. */
 const GArray *recording_part_baseline(const Recording *recording, int part);
+/* The time that the record gives for a point; INFINITY when it failed or is absent. */
+double recording_part_time_us(const Recording *recording, int part, const GArray *point);
 /* Replays that part with `in_flight` proposals at a time. No recorded sample is given twice. */
 Evaluator *recording_part_evaluator(const Recording *recording, int part, int in_flight);
 
