@@ -30,4 +30,5 @@ add_executable(warptune ${commands} ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
 target_link_libraries(warptune PRIVATE warptune_tuning)
 set_target_properties(warptune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(cmake/Mpi.cmake)
 include(cmake/Resources.cmake)

@@ -7,7 +7,7 @@
 /* One rank. Ranks on one machine report the same `machine` and, between them, each core once. */
 typedef struct {
   char machine[256];
-  int cores;
+  int cores;              /* 0 if the machine has fewer cores than ranks and this one got none */
   gint64 available_bytes; /* its share of the machine's memory */
 } Host;
 
@@ -21,5 +21,5 @@ void cluster_leave(void);
 int cluster_size(void);
 const Host *cluster_host(int index);
 /* As worker_spawn, on that host. The socket carries bytes both ways in order. Closing it ends the worker, and it reads
- * end-of-file once the worker has ended or could not start. */
+ * end-of-file (or ECONNRESET, if it left input unread) once the worker has ended or could not start. */
 int cluster_spawn(int host, const char *const *arguments, GError **error);

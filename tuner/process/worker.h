@@ -7,15 +7,18 @@
 #define PROCESS_ERROR g_quark_from_static_string("warptune-process")
 
 /* Starts a worker on this machine and returns our end of its stream socket, or -1. `arguments` ends in NULL. The
- * worker ends at once, whatever it is doing, when that end is closed or this process dies. */
+ * worker ends at once, whatever it is doing, when that end is closed or shut down, or this process dies. It has its own
+ * process group, its standard output is discarded, and it shares our standard error. Any thread may call this. */
 int worker_spawn(const char *const *arguments, GError **error);
+/* A connected pair of the kind that a worker is given. */
+bool worker_sockets(int ends[2], GError **error);
 /* Collects the workers that have ended. With `all`, it first kills the others, and waits for them. */
 void worker_reap(bool all);
 
 /* In the worker: arranges that end, and returns the socket. */
 int worker_attach(void);
 
-/* The cores that this process may run on, by its affinity and its control group's quota. */
+/* The cores that this process may run on, by its affinity, its control group's quota and its Slurm allocation. */
 int machine_cores(void);
 /* The memory that it may still take, by the system's and its control group's count. */
 gint64 machine_available_bytes(void);
