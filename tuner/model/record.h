@@ -79,5 +79,7 @@ char *record_digest(const void *record);
 char *text_digest(const char *first, ...) G_GNUC_NULL_TERMINATED;
 
 json_t *record_to_json(const void *record);
-/* Fields that `object` lacks stay as record_new leaves them, so older documents open. */
+/* The same without the fields, at any depth, that hold records of `left_out`. */
+json_t *record_outline(const void *record, const Schema *left_out);
+/* Fields that `object` lacks stay as record_new leaves them, but reals are NAN; so older documents open. */
 void *record_from_json(const Schema *schema, const json_t *object);

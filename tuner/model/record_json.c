@@ -9,7 +9,7 @@ static json_t *text_to_json(const char *text) {
   return json_string(valid);
 }
 
-static json_t *list_to_json(const Field *field, const void *list) {
+static json_t *list_to_json(const Field *field, const void *list, const Schema *left_out) {
   json_t *array = json_array();
   const GArray *ints = list;
   const GPtrArray *items = list;
@@ -17,11 +17,12 @@ static json_t *list_to_json(const Field *field, const void *list) {
     for (guint i = 0; i < ints->len; i++) json_array_append_new(array, json_integer(g_array_index(ints, int, i)));
   else
     for (guint i = 0; i < items->len; i++)
-      json_array_append_new(array, field->schema ? record_to_json(items->pdata[i]) : text_to_json(items->pdata[i]));
+      json_array_append_new(array,
+                            field->schema ? record_outline(items->pdata[i], left_out) : text_to_json(items->pdata[i]));
   return array;
 }
 
-static json_t *field_to_json(const Field *field, const void *member) {
+static json_t *field_to_json(const Field *field, const void *member, const Schema *left_out) {
   switch (field->kind) {
   case FIELD_BOOL:
     return json_boolean(*(const bool *)member);
@@ -34,19 +35,24 @@ static json_t *field_to_json(const Field *field, const void *member) {
   case FIELD_TEXT:
     return text_to_json(*(char *const *)member);
   case FIELD_RECORD:
-    return record_to_json(*(void *const *)member);
+    return record_outline(*(void *const *)member, left_out);
   default:
-    return list_to_json(field, *(void *const *)member);
+    return list_to_json(field, *(void *const *)member, left_out);
   }
 }
 
-json_t *record_to_json(const void *record) {
+json_t *record_outline(const void *record, const Schema *left_out) {
   if (!record) return json_null();
   json_t *object = json_object();
   for (const Field *field = record_schema(record)->fields; field->name; field++)
-    if (field->kind != FIELD_BYTES)
-      json_object_set_new(object, field->name, field_to_json(field, G_STRUCT_MEMBER_P(record, field->offset)));
+    if (field->kind != FIELD_BYTES && !(left_out && field->schema == left_out))
+      json_object_set_new(object, field->name,
+                          field_to_json(field, G_STRUCT_MEMBER_P(record, field->offset), left_out));
   return object;
+}
+
+json_t *record_to_json(const void *record) {
+  return record_outline(record, NULL);
 }
 
 static int enum_from_json(const char *const *names, const json_t *value) {
@@ -95,7 +101,8 @@ void *record_from_json(const Schema *schema, const json_t *object) {
   void *record = record_new(schema);
   for (const Field *field = schema->fields; field->name; field++) {
     const json_t *value = json_object_get(object, field->name);
-    if (value && field->kind != FIELD_BYTES) field_from_json(field, value, G_STRUCT_MEMBER_P(record, field->offset));
+    if (value ? field->kind != FIELD_BYTES : field->kind == FIELD_REAL)
+      field_from_json(field, value, G_STRUCT_MEMBER_P(record, field->offset));
   }
   return record;
 }
