@@ -11,8 +11,48 @@ foreach(file IN LISTS unit_tests)
     target_link_libraries(${folder}_${name} PRIVATE warptune_sweep)
   endif()
   target_compile_definitions(${folder}_${name} PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
-  add_test(NAME ${folder}_${name} COMMAND ${folder}_${name})
+  if(NOT file STREQUAL "process/cluster_test.c")
+    add_test(NAME ${folder}_${name} COMMAND ${folder}_${name})
+  endif()
 endforeach()
+
+# cli/test_NAME.py, gpu/test_NAME.py and tree/test_NAME.py are pytest files, each a test of its own.
+find_program(WARPTUNE_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/.tools/venv/bin)
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+if(NOT WARPTUNE_PYTEST)
+  message(STATUS "No pytest: only the unit tests will run")
+  set(python_tests "")
+elseif(NOT TARGET warptune_mpi)
+  list(REMOVE_ITEM python_tests cli/test_mpi.py)
+endif()
+foreach(file IN LISTS python_tests)
+  string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${file})
+  set(command ${WARPTUNE_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  if(file MATCHES "^gpu/")
+    add_test(NAME ${name} COMMAND sh -c [[nvidia-smi -L || exit 77; exec "$@"]] sh ${command})
+    set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+  else()
+    add_test(NAME ${name} COMMAND ${command})
+    set_tests_properties(${name} PROPERTIES COST 10) # the longest tests, so they start first
+  endif()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT WARPTUNE_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
+if(TARGET warptune_mpi)
+  # Beside the plug-in, as the binary is.
+  set_target_properties(process_cluster_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(process_cluster_test warptune_mpi)
+  set(mpirun ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe)
+  add_test(NAME process_cluster_test COMMAND ${mpirun} -n 2 $<TARGET_FILE:process_cluster_test>)
+  add_test(NAME process_cluster_tcp_test
+    COMMAND ${mpirun} -n 4 --mca btl self,tcp --mca btl_tcp_if_include lo $<TARGET_FILE:process_cluster_test>)
+  # Open MPI has no frame pointers, so only the slow unwinder can tell its leaks from ours.
+  set_tests_properties(process_cluster_test process_cluster_tcp_test PROPERTIES LABELS mpi ENVIRONMENT
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/unit/process/open_mpi.supp:fast_unwind_on_malloc=0")
+  if(TEST cli_mpi)
+    set_tests_properties(cli_mpi PROPERTIES LABELS mpi)
+  endif()
+endif()
 
 # Any folder here with a CMakeLists.txt builds its own programs.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
