@@ -13,12 +13,17 @@ typedef struct Value {
   union {
     int64_t integer; /* VALUE_INT and VALUE_BOOL */
     double real;
-    const char *text; /* from g_intern_string */
+    const char *text;        /* from g_intern_string */
+    const struct List *list; /* only inside expr/ */
   };
 } Value;
 
 static inline Value value_int(int64_t integer) {
   return (Value){.kind = VALUE_INT, .integer = integer};
+}
+
+static inline Value value_bool(bool truth) {
+  return (Value){.kind = VALUE_BOOL, .integer = truth};
 }
 
 static inline Value value_real(double real) {
