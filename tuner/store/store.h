@@ -16,17 +16,19 @@ bool store_add_outcome(Store *store, const char *context, const GPtrArray *param
 /* The newest outcome (a Trial) of each variant in this context that `parameters` can still spell, oldest first. */
 GPtrArray *store_outcomes(Store *store, const char *context, const GPtrArray *parameters, GError **error);
 
-/* Keeps a result with its trials under `key`, a digest of all that the verdict depends on. */
+/* Keeps a result with its trials under `key`, a digest of all that the verdict depends on. Its points are kept as
+ * indexes, so the key must cover the parameters' lists. */
 bool store_add_result(Store *store, const char *key, const Result *result, GError **error);
 /* Sets `*result` to the newest one under `key`, or to NULL. */
 bool store_find_result(Store *store, const char *key, Result **result, GError **error);
 
-/* Keeps a run, whole or not at all. Its results that this store has added or found are linked, not written again. */
+/* Keeps a run, whole or not at all. Lists of trials that the store already holds are linked, not written again. */
 bool store_add_run(Store *store, const Run *run, GError **error);
 /* The newest run that this store holds. */
 Run *store_newest_run(Store *store, GError **error);
 
-/* The newest run in a run folder or a run.db file, which is left unchanged. */
+/* The newest run in a run folder or a run.db file, which is left unchanged. Not for a store that this process has open:
+ * POSIX would drop the writer's lock when the reader closes. */
 Run *store_read_run(const char *path, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
