@@ -30,12 +30,13 @@ foreach(file IN LISTS python_tests)
   set(command ${WARPTUNE_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   if(file MATCHES "^gpu/")
     add_test(NAME ${name} COMMAND sh -c [[nvidia-smi -L || exit 77; exec "$@"]] sh ${command})
-    set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+    set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON
+      ENVIRONMENT ASAN_OPTIONS=protect_shadow_gap=0) # the driver maps memory there
   else()
     add_test(NAME ${name} COMMAND ${command})
     set_tests_properties(${name} PROPERTIES COST 10) # the longest tests, so they start first
   endif()
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT WARPTUNE_BUILD=${PROJECT_BINARY_DIR})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT WARPTUNE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 
 if(TARGET warptune_mpi)
