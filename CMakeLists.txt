@@ -1,7 +1,15 @@
 cmake_minimum_required(VERSION 3.22)
 project(warptune VERSION 0.1.0 LANGUAGES C)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+# A project that fetches this one gets warptune_add_header, which builds the tool only when asked to tune.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(GLOBAL PROPERTY WARPTUNE_TOOL ${PROJECT_BINARY_DIR}/tool/warptune)
+  set_property(GLOBAL PROPERTY WARPTUNE_TOOL_SOURCE ${PROJECT_SOURCE_DIR})
+  include(tuner/cmake/AddHeader.cmake)
+  return()
+endif()
+
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
@@ -9,10 +17,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(WARPTUNE_STATIC "Link every library but the C library statically" OFF)
 option(WARPTUNE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(WARPTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WARPTUNE_TESTS "Build the tests" ON)
 
 include(tuner/cmake/Dependencies.cmake)
 add_subdirectory(tuner)
+include(tuner/cmake/Install.cmake)
 
 if(WARPTUNE_TESTS)
   enable_testing()
