@@ -16,17 +16,20 @@ static void collect_slots(const Node *node, GHashTable *seen, GPtrArray *slots) 
   for (int i = 0; node->needs == NEEDS_SLOTS && i < node->count; i++) collect_slots(node->children[i], seen, slots);
 }
 
+Expr *expr_new(Node *root, const char *text, const char *origin) {
+  Expr *expr = g_atomic_rc_box_new(Expr);
+  *expr = (Expr){root, g_strdup(text), g_strdup(origin), g_ptr_array_new()};
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
+  collect_slots(root, seen, expr->slots);
+  return expr;
+}
+
 Expr *expr_parse(const char *text, const Scope *scope, const char *origin, GError **error) {
   g_autofree char *message = NULL;
-  g_autoptr(Expr) expr = g_atomic_rc_box_new(Expr);
-  *expr = (Expr){parse(text, scope, &message), g_strdup(text), g_strdup(origin), g_ptr_array_new()};
-  if (!expr->root) {
-    expr_fail(expr, error, "%s", message);
-    return NULL;
-  }
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
-  collect_slots(expr->root, seen, expr->slots);
-  return g_steal_pointer(&expr);
+  Node *root = parse(text, scope, &message);
+  if (root) return expr_new(root, text, origin);
+  g_set_error(error, EXPR_ERROR, 0, "%s: %s", origin, message);
+  return NULL;
 }
 
 Expr *expr_ref(Expr *expr) {

@@ -115,10 +115,8 @@ static bool operate_on_wholes(Evaluation *evaluation, NodeKind kind, int64_t a, 
 /* Sets `order` below, at or above 0. Unless the two are to be `ranked`, unlike kinds simply differ. */
 static bool compare(Evaluation *evaluation, Value a, Value b, bool ranked, int *order) {
   *order = 0;
-  if (value_is_whole(a) && value_is_whole(b)) {
-    *order = (a.integer > b.integer) - (a.integer < b.integer);
-  } else if (value_is_number(a) && value_is_number(b)) {
-    *order = number_order(a, b);
+  if (value_is_number(a) && value_is_number(b)) {
+    *order = value_order(a, b);
   } else if (a.kind != b.kind) {
     *order = 1;
     return !ranked || fail(evaluation, "numbers, text and lists have no order among each other");

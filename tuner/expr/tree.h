@@ -29,9 +29,6 @@ static inline bool value_is_whole(Value value) {
   return value.kind == VALUE_INT || value.kind == VALUE_BOOL;
 }
 
-/* -1, 0 or 1. */
-int number_order(Value a, Value b);
-
 typedef enum {
   NODE_CONSTANT, /* a constant list has one child: the tree that it was folded from */
   NODE_SLOT,
@@ -159,6 +156,7 @@ struct Function {
   bool (*apply)(Evaluation *evaluation, const Function *function, const List *arguments, Value *value);
   double (*real)(double);
   NodeKind kind; /* the operator that it applies */
+  bool rising;   /* it never falls as an argument rises */
 };
 
 /* Ends in a row with no name. */
@@ -185,5 +183,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_unref)
 const Node *scope_find(const Scope *scope, const char *name, char **refusal);
 
 Node *parse(const char *text, const Scope *scope, char **message);
+/* Takes `root`. */
+Expr *expr_new(Node *root, const char *text, const char *origin);
 /* Sets `error` to the expression's origin and the message, and returns false. */
 bool expr_fail(const Expr *expr, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -22,12 +22,13 @@ static long double exactly(Value number) {
   return number.kind == VALUE_REAL ? (long double)number.real : (long double)number.integer;
 }
 
-int number_order(Value a, Value b) {
+int value_order(Value a, Value b) {
+  if (value_is_whole(a) && value_is_whole(b)) return (a.integer > b.integer) - (a.integer < b.integer);
   return (exactly(a) > exactly(b)) - (exactly(a) < exactly(b));
 }
 
 bool value_equal(Value a, Value b) {
-  if (value_is_number(a) && value_is_number(b)) return exactly(a) == exactly(b);
+  if (value_is_number(a) && value_is_number(b)) return value_order(a, b) == 0;
   return a.kind == VALUE_TEXT && b.kind == VALUE_TEXT && a.text == b.text;
 }
 

@@ -39,5 +39,7 @@ double value_as_double(Value value);
 bool value_is_true(Value value);
 /* As Python's ==. */
 bool value_equal(Value a, Value b);
+/* Of two numbers: -1, 0 or 1. */
+int value_order(Value a, Value b);
 /* As it is written into source: 128, 0.5, 2.0, float; a truth value is 1 or 0. A number's text is valid JSON. */
 char *value_spell(Value value);

@@ -8,7 +8,8 @@
 
 typedef struct Space Space;
 
-/* `sweep` must outlive the space. A constraint that cannot be evaluated is an error with its line and the values. */
+/* `sweep` must outlive the space. A constraint that cannot be evaluated, at a point that no other constraint excludes,
+ * is an error with its line and the values. */
 Space *space_new(const Sweep *sweep, const Value *size, GError **error);
 /* The space of exactly these points (GArray of int each) over `parameters` (of Axis), which must outlive it. */
 Space *space_from_points(const GPtrArray *parameters, const GPtrArray *points);
@@ -24,14 +25,15 @@ double space_removed(Space *space, int constraint);
 bool space_contains(const Space *space, const int *point);
 /* The first constraint that `point` breaks, or NULL. */
 const Formula *space_broken_constraint(const Space *space, const int *point);
-/* A valid point, drawn uniformly. False when none can be found. */
+/* A valid point, drawn uniformly; nearly so where the count is an estimate. False when none can be found. */
 bool space_sample(Space *space, gsl_rng *random, int *point);
 
 /* A walk over the valid points in the sweep's order. */
 typedef struct Walk Walk;
 Walk *space_walk(const Space *space);
 /* A walk over the variants that may be the baseline, best claim first: those with the values that [baseline] states,
- * and for the rest the highest precision and intrinsics off before the others, then in the sweep's order. */
+ * and for the rest the highest precision and intrinsics off before the others, then in the sweep's order. A space of
+ * given points is walked whole. */
 Walk *space_walk_baselines(const Space *space);
 /* False at the end. */
 bool walk_next(Walk *walk, int *point);
