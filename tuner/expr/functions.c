@@ -64,10 +64,6 @@ static bool apply_abs(Evaluation *evaluation, const Function *function, const Li
   return operate_unary(evaluation, argument.integer < 0 ? NODE_NEGATE : NODE_PLUS, argument, value);
 }
 
-static bool apply_operator(Evaluation *evaluation, const Function *function, const List *arguments, Value *value) {
-  return operate(evaluation, function->kind, arguments->items[0], arguments->items[1], value);
-}
-
 static bool apply_extreme(Evaluation *evaluation, const Function *function, const List *arguments, Value *value) {
   const List *list = arguments->count > 1 ? arguments : first_list(evaluation, arguments);
   if (!list) return false;
@@ -189,7 +185,7 @@ const Function functions[] = {
     {"all", 1, 1, apply_quantifier, .kind = NODE_AND},
     {"gcd", 1, MOST_NODES, apply_common, .kind = NODE_MODULO},
     {"lcm", 1, MOST_NODES, apply_common, .kind = NODE_MULTIPLY},
-    {"pow", 2, 2, apply_operator, .kind = NODE_POWER},
+    {"pow", 2, 2, .kind = NODE_POWER},
     {"range", 1, 3, .apply = apply_range},
     {"arange", 1, 3, .apply = apply_range},
     {"list", 1, 1, .apply = apply_list},

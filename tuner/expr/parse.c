@@ -149,7 +149,8 @@ static Node *parse_call(Parser *parser, const char *name) {
   else if (!parse_items(parser, ")", arguments, &comma))
     return NULL;
   const int count = (int)arguments->len, limit = CLAMP(count, function->least, function->most);
-  if (count == limit) return gather(parser, &(Node){.kind = NODE_CALL, .function = function}, arguments);
+  const Node pattern = {.kind = function->apply ? NODE_CALL : function->kind, .function = function};
+  if (count == limit) return gather(parser, &pattern, arguments);
   const char *bound = function->least == function->most ? "" : count < limit ? "at least " : "at most ";
   return refuse(parser, "%s() takes %s%d argument%s, not %d", name, bound, limit, limit == 1 ? "" : "s", count);
 }

@@ -155,7 +155,7 @@ struct Function {
   int least, most; /* arguments */
   bool (*apply)(Evaluation *evaluation, const Function *function, const List *arguments, Value *value);
   double (*real)(double);
-  NodeKind kind; /* the operator that it applies */
+  NodeKind kind; /* the operator that it applies; with no `apply`, that it stands for */
   bool rising;   /* it never falls as an argument rises */
 };
 
