@@ -68,7 +68,7 @@ find_cuda() {
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   find_cuda
-  export WARPTUNE_CUDA=$cuda
+  [[ $cuda == /usr ]] || export WARPTUNE_CUDA=$cuda # over an older toolkit in CUDA_HOME
   cmake -S "$root" -B "$@" -DWARPTUNE_CUDA_INCLUDE="$cuda/include" --log-level=WARNING >&2
 }
 
