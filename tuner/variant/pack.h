@@ -1,0 +1,8 @@
+/* A value's bytes as a kernel takes them. */
+#pragma once
+
+#include "expr/expr.h"
+#include "model/scalar.h"
+
+/* Evaluates `expr` into the scalar at `bytes`. A value that the type cannot hold is an error. */
+bool scalar_pack(Scalar scalar, const Expr *expr, const Value *environment, guint8 *bytes, GError **error);
