@@ -8,7 +8,7 @@
 /* "text", "json", "csv", "html", "t4", then NULL. */
 const char *const *report_formats(void);
 
-/* `colour` applies to text alone. False when the stream could not be written. */
+/* `format` must be one of those, and `colour` applies to text alone. False when the stream could not be written. */
 bool report_write(const Run *run, const char *format, bool colour, FILE *stream, GError **error);
 /* Writes the file whole or not at all. */
 bool report_save(const Run *run, const char *format, const char *path, GError **error);

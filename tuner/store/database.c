@@ -187,8 +187,12 @@ static bool attach_reader(Store *store, GError **error) {
   return attach(store, SQLITE_OPEN_READONLY, "unix-none", error);
 }
 
+char *store_path(const char *path) {
+  return g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? FILE_NAME : NULL, NULL);
+}
+
 Store *database_open_reader(const char *path, GError **error) {
-  g_autofree char *file = g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? FILE_NAME : NULL, NULL);
+  g_autofree char *file = store_path(path);
   g_autoptr(Store) store = store_new(file);
   bool empty = false;
   if (!attach_reader(store, error) || !check_format(store, &empty, error)) return NULL;

@@ -27,6 +27,8 @@ bool store_add_run(Store *store, const Run *run, GError **error);
 /* The newest run that this store holds. */
 Run *store_newest_run(Store *store, GError **error);
 
+/* The store's file, given it or its run folder. The caller frees it. */
+char *store_path(const char *path);
 /* The newest run in a run folder or a run.db file, which is left unchanged. Not for a store that this process has open:
  * POSIX would drop the writer's lock when the reader closes. */
 Run *store_read_run(const char *path, GError **error);
