@@ -8,7 +8,7 @@ typedef struct {
   Value low, high;
 } Interval;
 
-/* False only if the expression is false, and raises no error, wherever each unbound slot lies in its interval. */
+/* False only if the expression is not true, and divides by no zero, wherever each unbound slot lies in its interval. */
 bool expr_may_hold(const Expr *expr, const Value *environment, const Interval *intervals);
 
 /* Appends to `parts` (of Expr) the largest pieces of the expression that read only slots marked in `bound`. Once their

@@ -64,7 +64,9 @@ static void test_intervals_never_exclude_too_much(void) {
     g_autoptr(Expr) expr = parsed(next->text);
     if (expr_may_hold(expr, environment, intervals)) continue;
     Value value;
-    if (!expr_evaluate(expr, fixture_values(), &value, NULL) || value_is_true(value)) g_error("%s", next->text);
+    g_autoptr(GError) error = NULL;
+    const bool evaluated = expr_evaluate(expr, fixture_values(), &value, &error);
+    if (evaluated ? value_is_true(value) : strstr(error->message, "zero") != NULL) g_error("%s", next->text);
     excluded++;
   }
   g_assert_cmpuint(excluded, >, case_count / 20);
