@@ -12,7 +12,8 @@ add_library(warptune_base INTERFACE)
 target_include_directories(warptune_base INTERFACE ${PROJECT_SOURCE_DIR}/tuner)
 target_include_directories(warptune_base SYSTEM INTERFACE
   ${GLIB_INCLUDE_DIRS} ${WARPTUNE_CUDA_INCLUDE} ${WARPTUNE_INIPARSER_INCLUDE})
-target_compile_definitions(warptune_base INTERFACE _GNU_SOURCE WARPTUNE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(warptune_base INTERFACE
+  _GNU_SOURCE WARPTUNE_VERSION="${PROJECT_VERSION}" WARPTUNE_CUDA_INCLUDE="${WARPTUNE_CUDA_INCLUDE}")
 target_compile_options(warptune_base INTERFACE -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 
 set(libraries gsl gslcblas iniparser glib-2.0 sqlite3 jansson z)

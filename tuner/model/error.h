@@ -12,6 +12,7 @@ typedef enum {
   ERROR_NO_CUDA,     /* no card, driver or NVRTC */
   ERROR_INTERRUPTED, /* SIGINT or SIGTERM */
   ERROR_CONTENDER,   /* a variant that had passed failed later on; its trial says how */
+  ERROR_REGROUP,     /* a variant compiled in a group differs from itself compiled alone: tune again without groups */
 } ErrorCode;
 
 /* Sets `error` and returns false, so that a failure is one statement. */

@@ -62,6 +62,12 @@ void *record_copy(const void *record) {
   return record_unpack(record_schema(record), bytes);
 }
 
+gboolean record_equal(gconstpointer a, gconstpointer b) {
+  g_autoptr(GBytes) first = record_pack(a);
+  g_autoptr(GBytes) second = record_pack(b);
+  return g_bytes_equal(first, second);
+}
+
 char *record_digest(const void *record) {
   g_autoptr(GBytes) bytes = record_pack(record);
   return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);

@@ -73,6 +73,8 @@ const Schema *record_schema(const void *record);
 GBytes *record_pack(const void *record);
 /* NULL when `bytes` is not a whole record of this schema. */
 void *record_unpack(const Schema *schema, GBytes *bytes);
+/* Whether they hold the same; a GEqualFunc. */
+gboolean record_equal(gconstpointer a, gconstpointer b);
 /* SHA-256 of all that the record holds, in hexadecimal. */
 char *record_digest(const void *record);
 /* SHA-256 of a list of strings that ends in NULL. */

@@ -43,6 +43,14 @@ Conditions *conditions_new(void) {
   return conditions;
 }
 
+void conditions_merge_health(Conditions *into, const Conditions *from) {
+  if (from->clock_low_mhz && (!into->clock_low_mhz || from->clock_low_mhz < into->clock_low_mhz))
+    into->clock_low_mhz = from->clock_low_mhz;
+  into->clock_high_mhz = MAX(into->clock_high_mhz, from->clock_high_mhz);
+  into->throttled |= from->throttled;
+  into->other_processes = MAX(into->other_processes, from->other_processes);
+}
+
 Result *result_new(const Card *card) {
   Result *result = record_new(&result_schema);
   result->card = record_ref(card);

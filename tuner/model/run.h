@@ -101,6 +101,8 @@ DECLARE_RECORD(Run, run_schema)
 /* With nothing known: no pick, and NAN for every measured number. */
 Conditions *conditions_new(void);
 Result *result_new(const Card *card);
+/* Widens `into` by what `from` saw of the clock, throttling and other processes. */
+void conditions_merge_health(Conditions *into, const Conditions *from);
 
 /* NULL for -1. */
 Trial *result_trial(const Result *result, int index);
