@@ -28,8 +28,9 @@ typedef struct {
   char *buffer; /* the one buffer that a layout or order applies to; NULL for all that have none of their own */
   int count;
   struct Value *values;
-  char **texts; /* each value as it is written into source: 128, 0.5, float; ends in NULL */
-  int baseline; /* an index into the values; -1 when [baseline] leaves it open */
+  char **texts;      /* each value as it is written into source: 128, 0.5, float; ends in NULL */
+  int baseline;      /* an index into the values; -1 when [baseline] leaves it open */
+  bool is_constexpr; /* written as `constexpr int NAME = V;` and not as a macro: a T1 file's loop_unroll_factor_* */
 } Axis;
 
 /* A constraint, or a [derived] value. */
