@@ -10,6 +10,9 @@ foreach(file IN LISTS unit_tests)
   if(folder MATCHES "space|variant|search|evaluate|emit") # their fixtures are sweep files
     target_link_libraries(${folder}_${name} PRIVATE warptune_sweep)
   endif()
+  if(folder STREQUAL "variant") # what it generates goes through the real compiler
+    target_link_libraries(${folder}_${name} PRIVATE warptune_compile)
+  endif()
   target_compile_definitions(${folder}_${name} PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
   if(NOT file STREQUAL "process/cluster_test.c")
     add_test(NAME ${folder}_${name} COMMAND ${folder}_${name})
