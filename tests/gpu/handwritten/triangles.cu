@@ -1,0 +1,34 @@
+// Variants of templates/triangles.cu, written by hand.
+struct Triangle {
+  float4 a, b, c;
+};
+
+struct Tile {
+  float4 a[32], b[32], c[32];
+};
+
+__global__ void copy_aos(Triangle *out, const Triangle *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  out[i].a = in[i].a;
+  out[i].b = in[i].b;
+  out[i].c = in[i].c;
+}
+
+__global__ void copy_soa(float4 *__restrict__ out_a, float4 *__restrict__ out_b, float4 *__restrict__ out_c,
+                         const float4 *__restrict__ in_a, const float4 *__restrict__ in_b,
+                         const float4 *__restrict__ in_c, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  out_a[i] = in_a[i];
+  out_b[i] = in_b[i];
+  out_c[i] = in_c[i];
+}
+
+__global__ void copy_aosoa(Tile *__restrict__ out, const Tile *__restrict__ in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  out[i >> 5].a[i & 31] = in[i >> 5].a[i & 31];
+  out[i >> 5].b[i & 31] = in[i >> 5].b[i & 31];
+  out[i >> 5].c[i & 31] = in[i >> 5].c[i & 31];
+}
