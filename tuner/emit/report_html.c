@@ -1,9 +1,10 @@
 /* report.html: the page's resources with the run inside as JSON. The script draws it, and sets all text as text. */
 #include "emit/report_parts.h"
 #include "model/resource.h"
+#include "verdict/accuracy.h"
 
 /* In the order in which they depend on each other. */
-static const char *const scripts[] = {"page", "chart", "answer", "times", "parameters", "table", "main"};
+static const char *const scripts[] = {"page", "chart", "answer", "sizes", "times", "parameters", "table", "main"};
 
 /* The fields of a trial that the page shows. */
 static const char *const columns[] = {"status",  "error",   "registers",   "spill_bytes",  "shared_bytes", "occupancy",
@@ -40,16 +41,30 @@ static json_t *describe_failures(const Run *run) {
   return list;
 }
 
+static json_t *list_frontier(const Run *run, const Result *result) {
+  g_autoptr(GArray) frontier = verdict_frontier(result, run->margin);
+  json_t *list = json_array();
+  for (guint i = 0; i < frontier->len; i++) json_array_append_new(list, json_integer(g_array_index(frontier, int, i)));
+  return list;
+}
+
+static void annotate(const json_t *outline, const char *list, guint index, const char *key, json_t *value) {
+  json_object_set_new(json_array_get(json_object_get(outline, list), index), key, value);
+}
+
 static json_t *describe_run(const Run *run) {
+  static const char *const tones[] = {[TONE_SAID] = "said", [TONE_PLAIN] = "plain", [TONE_CAUTION] = "caution"};
   json_t *outline = record_outline(run, &trial_schema);
   json_object_del(outline, "recipes");
   json_object_set_new(outline, "failures", describe_failures(run));
-  FOR_EACH (const Result, result, run->results)
-    json_object_set_new(json_array_get(json_object_get(outline, "results"), result_index), "words",
-                        describe_result(run, result));
+  FOR_EACH (const Result, result, run->results) {
+    annotate(outline, "results", result_index, "words", describe_result(run, result));
+    annotate(outline, "results", result_index, "frontier", list_frontier(run, result));
+  }
   FOR_EACH (const Choice, choice, run->choices)
-    json_object_set_new(json_array_get(json_object_get(outline, "choices"), choice_index), "words",
-                        take_text(words_choice(run, choice)));
+    annotate(outline, "choices", choice_index, "words", take_text(words_choice(run, choice)));
+  FOR_EACH (const Finding, finding, run->findings)
+    annotate(outline, "findings", finding_index, "tone", json_string(tones[finding_tone(finding)]));
   return outline;
 }
 

@@ -14,7 +14,7 @@ void report_t4(const Run *run, FILE *stream);
 
 /* Words (report_words.c). The caller frees each string. */
 
-/* "41.2 us", "1.20 ms". */
+/* "41.2 us", or "-" when it is not known. */
 char *words_time(double time_us);
 /* "12,345". */
 char *words_count(double count);
@@ -31,6 +31,10 @@ char *words_ties(const Run *run, const Result *result);
 const char *words_undecided(const Run *run);
 /* What the single choice costs. */
 char *words_choice(const Run *run, const Choice *choice);
+
+/* TONE_SAID: the sentences above say it already. */
+typedef enum { TONE_SAID, TONE_PLAIN, TONE_CAUTION } Tone;
+Tone finding_tone(const Finding *finding);
 
 /* Failures (report_failures.c). */
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "emit/report_parts.h"
+#include "verdict/words.h"
 
 typedef struct {
   const Run *run;
@@ -59,7 +60,7 @@ static char *describe_role(const Ranking *ranking, const Trial *trial) {
 
 static char *describe_ratio(double ratio) {
   if (!isfinite(ratio)) return g_strdup("");
-  return ratio < 1.5 ? g_strdup_printf("%+.1f%%", 100 * (ratio - 1)) : g_strdup_printf("%.2fx", ratio);
+  return ratio < 1.5 ? g_strdup_printf("%+.1f%%", 100 * (ratio - 1)) : g_strdup_printf("%sx", word_ratio(ratio).text);
 }
 
 static void add_measures(Table *table, const Ranking *ranking, const Trial *trial) {
@@ -67,7 +68,7 @@ static void add_measures(Table *table, const Ranking *ranking, const Trial *tria
   table_row(table, trial == ranking->pick ? INK_GOOD : INK_PLAIN);
   table_cell(table, describe_role(ranking, trial));
   table_cell(table, words_time(trial->time_us));
-  table_cell(table, isfinite(half_width) ? g_strdup_printf("%.1f%%", 100 * half_width) : g_strdup("-"));
+  table_cell(table, isfinite(half_width) ? g_strdup(word_percent(half_width).text) : g_strdup("-"));
   if (ranking->errors) table_cell(table, isnan(trial->error) ? g_strdup("-") : g_strdup_printf("%.2g", trial->error));
   table_cell(table, describe_ratio(trial == ranking->pick ? NAN : trial->time_us / ranking->pick->time_us));
   if (ranking->registers) table_cell(table, g_strdup_printf("%d", trial->registers));

@@ -3,12 +3,14 @@
 
 #include "emit/report_parts.h"
 #include "emit/report_ranking.h"
+#include "verdict/words.h"
 
 enum {
   LABEL_WIDTH = 13,
-  ROWS_ALONE = 6,      /* of the ranking, in a run with one result */
-  ROWS_AMONG_MANY = 3, /* and in a run with several */
-  RESULTS_IN_FULL = 4, /* with more, the summary stands alone */
+  ROWS_ALONE = 6,         /* of the ranking, in a run with one result */
+  ROWS_AMONG_MANY = 3,    /* and in a run with several */
+  RESULTS_IN_FULL = 4,    /* with more, the summary stands alone */
+  PARAMETERS_IN_FULL = 5, /* with more, its rows show only those in which the picks differ */
   FAILURES_SHOWN = 5,
   LOG_LINES = 5,
 };
@@ -42,19 +44,49 @@ static void write_result(const Page *page, const Run *run, const Result *result)
   ranking_write(page, run, result, run->results->len == 1 ? ROWS_ALONE : ROWS_AMONG_MANY);
 }
 
+static bool picks_agree(const Run *run, guint parameter) {
+  const Trial *first = NULL;
+  FOR_EACH (const Result, result, run->results) {
+    const Trial *pick = result_trial(result, result->pick);
+    if (!first) first = pick;
+    if (pick && trial_point(pick)[parameter] != trial_point(first)[parameter]) return false;
+  }
+  return true;
+}
+
+/* The pick's values that the summary says once, below its table, or else those that it says in each row. */
+static GString *describe_part(const Run *run, const Trial *pick, bool said_once) {
+  GString *text = g_string_new(NULL);
+  FOR_EACH (const Parameter, parameter, run->parameters)
+    if (said_once == (run->parameters->len > PARAMETERS_IN_FULL && picks_agree(run, parameter_index)))
+      g_string_append_printf(text, "%s=%s ", parameter->name, run_value(run, pick->point, parameter_index));
+  return text;
+}
+
+static void write_shared_values(const Page *page, const Run *run) {
+  FOR_EACH (const Result, result, run->results) {
+    if (result->pick < 0) continue;
+    g_autoptr(GString) shared = describe_part(run, result_trial(result, result->pick), true);
+    if (shared->len) page_paragraph(page, "  All with", LABEL_WIDTH, INK_PLAIN, shared->str);
+    return;
+  }
+}
+
 static void add_summary_row(Table *table, const Run *run, const Result *result) {
   const Trial *pick = result_trial(result, result->pick);
   const bool gained = pick && result->pick != result->baseline && isfinite(result->speedup);
   table_row(table, !pick ? INK_BAD : result->decided ? INK_PLAIN : INK_WARNING);
   table_cell(table, words_place(run, result));
   table_cell(table, words_time(pick ? pick->time_us : NAN));
-  table_cell(table, gained ? g_strdup_printf("%.2fx", result->speedup) : g_strdup("-"));
-  table_cell(table, gained && isfinite(result->speedup_high - result->speedup_low)
-                        ? g_strdup_printf("%.2f-%.2f", result->speedup_low, result->speedup_high)
-                        : g_strdup("-"));
-  g_autofree char *variant = pick ? describe_variant(run, pick->point) : g_strdup("no pick");
-  table_tail(table, g_strconcat(variant, pick && result->pick == result->baseline ? " (baseline)" : "",
-                                pick && !result->decided ? " (undecided)" : "", NULL));
+  table_cell(table, gained ? g_strdup_printf("%sx", word_ratio(result->speedup).text) : g_strdup("-"));
+  table_cell(table,
+             gained && isfinite(result->speedup_high - result->speedup_low)
+                 ? g_strdup_printf("%s-%s", word_ratio(result->speedup_low).text, word_ratio(result->speedup_high).text)
+                 : g_strdup("-"));
+  GString *tail = pick ? describe_part(run, pick, false) : g_string_new("no pick");
+  if (pick && result->pick == result->baseline) g_string_append(tail, "(baseline) ");
+  if (pick && !result->decided) g_string_append(tail, "(undecided)");
+  table_tail(table, g_string_free(tail, FALSE));
 }
 
 static void write_summary(const Page *page, const Run *run) {
@@ -66,6 +98,7 @@ static void write_summary(const Page *page, const Run *run) {
   FOR_EACH (const Result, result, run->results) add_summary_row(table, run, result);
   write_heading(page, "Picks");
   table_write(table, page);
+  write_shared_values(page, run);
 
   FOR_EACH (const Choice, choice, run->choices) {
     g_autofree char *heading = g_strconcat("Best single choice on ", choice->card->name, NULL);
@@ -85,12 +118,32 @@ static void write_first_conditions(const Page *page, const Run *run) {
   page_paragraph_take(page, "  Timing", LABEL_WIDTH, INK_PLAIN, words_conditions(run, first));
 }
 
-static void write_findings(const Page *page, const Run *run) {
-  if (run->findings->len) write_heading(page, "Findings");
+static void write_finding(const Page *page, const Finding *finding, const char *place) {
+  const bool caution = finding_tone(finding) == TONE_CAUTION;
+  page_paragraph_take(page, caution ? "  !" : "  -", 4, caution ? INK_WARNING : INK_PLAIN,
+                      g_strconcat(place, *place ? ": " : "", finding->message, NULL));
+}
+
+/* Those about the whole run, and the cautions about results that are not written in full. */
+static void write_run_findings(const Page *page, const Run *run) {
+  bool headed = false;
   FOR_EACH (const Finding, finding, run->findings) {
-    const bool placed = finding->result >= 0 && run->results->len > 1;
-    g_autofree char *place = placed ? words_place(run, run->results->pdata[finding->result]) : g_strdup("");
-    page_paragraph_take(page, "  -", 4, INK_PLAIN, g_strconcat(place, *place ? ": " : "", finding->message, NULL));
+    const bool general = finding->result < 0 || run->results->len == 1;
+    const Tone tone = finding_tone(finding);
+    if (general ? tone == TONE_SAID : tone != TONE_CAUTION || run->results->len <= RESULTS_IN_FULL) continue;
+    if (!headed) write_heading(page, "Findings");
+    headed = true;
+    g_autofree char *place = general ? g_strdup("") : words_place(run, run->results->pdata[finding->result]);
+    write_finding(page, finding, place);
+  }
+}
+
+static void write_result_findings(const Page *page, const Run *run, int result) {
+  int count = 0;
+  FOR_EACH (const Finding, finding, run->findings) {
+    if (finding->result != result || finding_tone(finding) == TONE_SAID) continue;
+    if (count++ == 0) fputc('\n', page->stream);
+    write_finding(page, finding, "");
   }
 }
 
@@ -137,7 +190,10 @@ void report_text(const Run *run, bool colour, FILE *stream) {
   if (run->results->len > RESULTS_IN_FULL)
     write_first_conditions(&page, run);
   else
-    FOR_EACH (const Result, result, run->results) write_result(&page, run, result);
-  write_findings(&page, run);
+    FOR_EACH (const Result, result, run->results) {
+      write_result(&page, run, result);
+      if (run->results->len > 1) write_result_findings(&page, run, (int)result_index);
+    }
+  write_run_findings(&page, run);
   write_failures(&page, run);
 }

@@ -2,13 +2,10 @@
 #include <math.h>
 
 #include "emit/report_parts.h"
+#include "verdict/words.h"
 
 char *words_time(double time_us) {
-  static const char *const units[] = {"us", "ms", "s"};
-  if (!isfinite(time_us)) return g_strdup("-");
-  size_t unit = 0;
-  for (; time_us >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++) time_us /= 1000;
-  return g_strdup_printf("%.*f %s", (time_us < 9.995) + (time_us < 99.95), time_us, units[unit]);
+  return g_strdup(isfinite(time_us) ? word_time(time_us).text : "-");
 }
 
 char *words_count(double count) {
@@ -75,11 +72,11 @@ char *words_gain(const Run *run, const Result *result) {
     return g_strdup(result->decided ? "none: the baseline stays, as nothing beat it by a clear gain"
                                     : "none so far: nothing has beaten the baseline by a clear gain");
   if (!isfinite(result->speedup)) return g_strdup("not measured");
-  if (!isfinite(result->speedup_low) || !isfinite(result->speedup_high))
-    return g_strdup_printf("%.2fx over the baseline (too few samples for an interval)", result->speedup);
-  const int decimals = result->speedup < 1.1 ? 3 : 2;
-  return g_strdup_printf("%.*fx over the baseline (%g%% interval %.*fx to %.*fx)", decimals, result->speedup,
-                         100 * run->confidence, decimals, result->speedup_low, decimals, result->speedup_high);
+  const Word speedup = word_ratio(result->speedup);
+  if (!isfinite(result->speedup_high - result->speedup_low))
+    return g_strdup_printf("%sx over the baseline (too few samples for an interval)", speedup.text);
+  return g_strdup_printf("%sx over the baseline (%g%% interval %sx to %sx)", speedup.text, 100 * run->confidence,
+                         word_ratio(result->speedup_low).text, word_ratio(result->speedup_high).text);
 }
 
 char *words_ties(const Run *run, const Result *result) {
@@ -93,12 +90,22 @@ char *words_ties(const Run *run, const Result *result) {
 
 const char *words_undecided(const Run *run) {
   return run->replay ? "the record's samples ran out first, so the leader comes with no promise"
-                     : "the finals ran out of time, so the leader comes with no promise; [timing] finals allows more";
+                     : "the finals hit their cap ([timing] finals), so the leader comes with no promise";
 }
 
 char *words_choice(const Run *run, const Choice *choice) {
   if (!(choice->worst_loss > 0) || choice->worst_result < 0) return g_strdup("it loses nothing at any size");
   g_autofree char *size = result_describe_size(g_ptr_array_index(run->results, choice->worst_result));
-  return g_strdup_printf("at worst it takes %.1f%% longer than a size's own pick, at %s", 100 * choice->worst_loss,
-                         size);
+  return g_strdup_printf("at worst it takes %s longer than a size's own pick, at %s",
+                         word_percent(choice->worst_loss).text, size);
+}
+
+Tone finding_tone(const Finding *finding) {
+  static const char *const answers[] = {"undecided", "coverage", NULL};
+  static const char *const cautions[] = {"debug_build",      "no_output",   "accumulates", "nondeterministic",
+                                         "baseline_suspect", "timer_floor", "clock_ramp",  "throttled",
+                                         "shared_card",      "sizes",       "edge",        NULL};
+  const bool is_choice = finding->result < 0 && strcmp(finding->kind, "sizes") == 0;
+  if (is_choice || g_strv_contains(answers, finding->kind)) return TONE_SAID;
+  return g_strv_contains(cautions, finding->kind) ? TONE_CAUTION : TONE_PLAIN;
 }

@@ -168,6 +168,8 @@ Store *store_open(const char *folder, GError **error) {
   g_autoptr(Store) store = store_new(path);
   bool empty = false;
   if (!attach_writer(store, error) || !check_format(store, &empty, error) || !check_pages(store, error)) return NULL;
+  g_autofree char *journal = g_strconcat(path, "-journal", NULL);
+  unlink(journal); /* locking a new file leaves a spent one */
   store->logging = true;
   if (!database_execute(store, LEAVE_LOG ENTER_LOG "BEGIN", error)) return NULL;
   const bool ready = (!empty || create_tables(store, error)) && rows_add_columns(store, "outcomes", error) &&
