@@ -11,7 +11,7 @@
 /* A state of a diagram is an index into its layer's `starts`. */
 enum { STATE_DEAD = -1 };
 
-/* The values that one diagram, estimate or branch of a walk may try. They take about a second. */
+/* The values that one diagram, estimate or branch of a walk may try. They take a second or two. */
 enum { MOST_TRIES = 1 << 22 };
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
 
 /* `intervals` must outlive the group. */
 Group *group_new(const Interval *intervals);
-void group_free(void *group);
+void group_free(void *data);
 /* With `fixed` not -1, the parameter takes only that value. */
 void group_add_layer(Group *group, int parameter, const Axis *axis, int fixed);
 /* Once all the layers are there. */

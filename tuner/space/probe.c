@@ -19,6 +19,7 @@ static double probe(Group *group, gsl_rng *random, Value *environment, int *seed
   bool faulty = false;
   FOR_EACH (const Layer, layer, group->layers) {
     unsigned long possible = 0;
+    seed[layer_index] = layer->first;
     for (int value = layer->first; value < layer->end; value++)
       if (group_bind(group, layer, value, environment, &(bool){0}) && gsl_rng_uniform_int(random, ++possible) == 0)
         seed[layer_index] = value;

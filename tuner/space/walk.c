@@ -40,7 +40,10 @@ Walk *space_walk(const Space *space) {
 
 Walk *space_walk_baselines(const Space *space) {
   Walk *walk = space_walk(space);
-  if (space->sweep) {
+  bool narrows = false;
+  FOR_EACH (const Axis, axis, space->parameters)
+    narrows |= axis->baseline >= 0 || axis->kind == AXIS_PRECISION || axis->kind == AXIS_INTRINSICS;
+  if (space->sweep && narrows) {
     walk->whole = space;
     walk->space = NULL;
   }
@@ -73,6 +76,7 @@ static bool advance(Walk *walk, Cursor *cursor) {
       return true;
     }
   cursor->value = -1;
+  walk->environment[layer->parameter] = (Value){0};
   return false;
 }
 

@@ -208,13 +208,14 @@ static void test_huge_spaces_are_counted_exactly(void) {
   }
 }
 
-/* There are 10^8 values of C to try, and one point in 1,000 is valid: those with D = A and C < 100. */
+/* There are 10^8 prefixes up to C, too many for a diagram. One point in 1,000 is valid: those with A + D = 99 and C <
+ * 100. */
 static void test_estimate(void) {
   g_autoptr(Fixture) fixture =
-      fixture_new("A: range(100); B C: range(1000); D: range(100)", "C < 100; A == D + B * C // 10**6");
+      fixture_new("A: range(100); B C: range(1000); D: range(100)", "C < 100; A + D == 99 + B * C // 10**6");
   g_assert_false(space_valid_is_exact(fixture->space));
   g_assert_cmpfloat_with_epsilon(space_valid(fixture->space), 1e7, 1e5);
-  assert_walk(fixture, space_walk(fixture->space), 2, "0 0 0 0, 0 0 1 0");
+  assert_walk(fixture, space_walk(fixture->space), 2, "0 0 0 99, 0 0 1 99");
   int point[4];
   double mean = 0;
   for (int draw = 0; draw < DRAWS; draw++) {
@@ -222,6 +223,12 @@ static void test_estimate(void) {
     mean += (double)point[1] / DRAWS;
   }
   g_assert_cmpfloat_with_epsilon(mean, 499.5, 10);
+}
+
+static void test_a_walk_without_a_diagram_misses_nothing(void) {
+  g_autoptr(Fixture) fixture = fixture_new("A B: range(3000); C: range(2)", "(A + B + C) % 3 < 2 and C != B");
+  g_assert_false(space_valid_is_exact(fixture->space));
+  assert_walk(fixture, space_walk(fixture->space), 5, "0 0 1, 0 1 0, 0 2 1, 0 3 0, 0 3 1");
 }
 
 static void test_baselines(void) {
@@ -261,6 +268,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/space/draws-are-uniform", test_draws_are_uniform);
   g_test_add_func("/space/huge-spaces-are-counted-exactly", test_huge_spaces_are_counted_exactly);
   g_test_add_func("/space/estimate", test_estimate);
+  g_test_add_func("/space/a-walk-without-a-diagram-misses-nothing", test_a_walk_without_a_diagram_misses_nothing);
   g_test_add_func("/space/baselines", test_baselines);
   g_test_add_func("/space/an-excluded-baseline-ends-at-once", test_an_excluded_baseline_ends_at_once);
   g_test_add_func("/space/given-points", test_given_points);
