@@ -19,6 +19,8 @@ jobs=$(nproc)
 build_packages=(build-essential:c++ cmake:cmake pkg-config:pkg-config libglib2.0-dev libgsl-dev libiniparser-dev
   libjansson-dev libsqlite3-dev zlib1g-dev)
 test_packages=(libopenmpi-dev:mpicc openmpi-bin:mpirun)
+# A few tests need one of these, and skip without it. CI has them all.
+[[ -z ${CI:-} ]] || test_packages+=(chromium:chromium fonts-dejavu-core git:git man-db:man zsh:zsh)
 lint_packages=(clang-format:clang-format clang-tidy:clang-tidy)
 test_wheels=(pytest numpy jsonschema)
 lint_wheels=(ruff==0.17.8 mypy==2.5.0)
