@@ -1,7 +1,7 @@
 // Why did contiguous writes gain nothing over scattered ones?
 // Each thread tests its box against the next 32, which the block stages in shared memory. With boxes an even number
 // of words apart, a warp's reads meet in a few banks, and the kernel waits for those whichever way it writes.
-constexpr int OTHERS = 32;
+enum { OTHERS = 32 };
 
 WT_KERNEL(overlap) {
   __shared__ float staged[BLOCK + OTHERS][STRIDE + PADDING];

@@ -27,11 +27,18 @@ static bool uses_problem(const Sweep *sweep, const Expr *expr) {
   return false;
 }
 
+static bool append_text(GString *out, const char *text, const char *name, const char *origin, GError **error) {
+  if (strpbrk(text, "\n\r") || strstr(text, "/*") || g_str_has_suffix(text, "\\"))
+    return error_set(error, ERROR_INPUT, "%s: a value of %s would run on past its line in the source", origin, name);
+  return g_string_append(out, text);
+}
+
 /* Appends the value's text, or the name in its braces if no value has it. */
 static bool append_value(const Generator *generator, const int *point, const char *name, size_t length, GString *out,
                          GError **error) {
   FOR_EACH (const Axis, axis, generator->sweep->parameters)
-    if (is_named(axis->name, name, length)) return g_string_append(out, axis->texts[point[axis_index]]);
+    if (is_named(axis->name, name, length))
+      return append_text(out, axis->texts[point[axis_index]], axis->name, axis->origin, error);
   FOR_EACH (const Formula, derived, generator->sweep->derived) {
     if (!is_named(derived->name, name, length)) continue;
     if (uses_problem(generator->sweep, derived->expr))
@@ -41,7 +48,7 @@ static bool append_value(const Generator *generator, const int *point, const cha
     Value value;
     if (!expr_evaluate(derived->expr, environment, &value, error)) return false;
     g_autofree char *text = value_spell(value);
-    return g_string_append(out, text);
+    return append_text(out, text, derived->name, expr_origin(derived->expr), error);
   }
   return g_string_append_len(out, name - 1, (gssize)length + 2);
 }
@@ -120,18 +127,18 @@ static void add_kernel(Generator *generator, const Step *step, GPtrArray *names)
   g_ptr_array_add(generator->kernels, g_string_free(pattern, FALSE));
 }
 
-static bool is_derived(const Sweep *sweep, const char *name) {
-  FOR_EACH (const Formula, derived, sweep->derived)
-    if (!strcmp(derived->name, name)) return true;
+static bool is_constant(const Sweep *sweep, const char *name) {
+  FOR_EACH (const Axis, axis, sweep->parameters)
+    if (axis->is_constexpr && !strcmp(axis->name, name)) return true;
   return false;
 }
 
 static bool choose_macros(Generator *generator, const GPtrArray *names, GError **error) {
   const Survey *survey = generator->survey;
   FOR_EACH (const char, name, names) {
-    if (g_hash_table_contains(survey->template_parameters, name)) continue;
+    if (g_hash_table_contains(survey->template_parameters, name) && !survey_macro_use(survey, name)) continue;
     if (!survey_can_use(survey, name) && !configures_toolkit(name)) continue;
-    if (survey_macro_use(survey, name) & MACRO_DEFINED && is_derived(generator->sweep, name)) continue;
+    if (is_constant(generator->sweep, name)) continue;
     const Token *own = g_hash_table_lookup(survey->unconditional, name);
     if (own) return error_set(error, ERROR_INPUT, "%s:%d: " OVERRIDE_MESSAGE, own->file, own->line, name, name);
     g_hash_table_add(generator->macros, (char *)name);
@@ -163,6 +170,8 @@ static void write_group_directives(Generator *generator) {
 static void write_definitions(Generator *generator, const GPtrArray *names) {
   GString *prelude = g_string_new(NULL), *definitions = g_string_new(NULL);
   FOR_EACH (const char, name, names) {
+    if (is_constant(generator->sweep, name) && survey_can_use(generator->survey, name))
+      g_string_append_printf(definitions, "constexpr int %s = {%s};\n", name, name);
     if (!g_hash_table_contains(generator->macros, name)) continue;
     const bool early = configures_toolkit(name) && *generator->hoist->prelude;
     g_string_append_printf(early ? prelude : definitions, "#define %s {%s}\n", name, name);
@@ -208,12 +217,8 @@ static bool survey_parameters(Generator *generator, GError **error) {
       return error_set(error, ERROR_INPUT, "%s: [generate] needs a template, and %s has no WT_KERNEL", axis->origin,
                        generator->program->source_path);
     generator->shaping[axis_index] = axis->kind != AXIS_MACRO || is_type_parameter(sweep, axis);
-    for (int i = 0; i < axis->count && axis->kind == AXIS_MACRO; i++) {
-      if (axis->values[i].kind != VALUE_TEXT) continue;
-      if (strpbrk(axis->texts[i], "\n\r") || g_str_has_suffix(axis->texts[i], "\\"))
-        return error_set(error, ERROR_INPUT, "%s: a value of %s does not fit on one line", axis->origin, axis->name);
-      survey_add_words(generator->survey, axis->texts[i]);
-    }
+    for (int i = 0; i < axis->count && axis->kind == AXIS_MACRO; i++)
+      if (axis->values[i].kind == VALUE_TEXT) survey_add_words(generator->survey, axis->texts[i]);
   }
   return true;
 }

@@ -40,7 +40,8 @@ static Pieces *readable_pieces(Generator *generator, const int *point, int flags
   pieces->types = g_strdup(shape->types);
   pieces->includes_hoisted = generator->hoist->complete;
   pieces->signatures = shape->signatures;
-  FOR_EACH (const char, name, generator->macro_names) g_ptr_array_add(pieces->macro_names, g_strdup(name));
+  FOR_EACH (const char, name, generator->macro_names)
+    if (!g_hash_table_contains(generator->hoist->defined, name)) g_ptr_array_add(pieces->macro_names, g_strdup(name));
   return g_steal_pointer(&pieces);
 }
 

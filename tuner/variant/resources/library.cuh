@@ -98,7 +98,9 @@ $assignments};
   __host__ __device__ const $Ref &operator=(const $Record &from_) const {
 $stores    return *this;
   }
-  __host__ __device__ const $Ref &operator=($Ref &from_) const { return *this = static_cast<$Record>(from_); }
+  __host__ __device__ const $Ref &operator=($Ref &from_) const {
+    return *this = static_cast<$Record>(from_);
+  }
 
 // [Soa]
 struct $View {

@@ -1,0 +1,216 @@
+/* Plain sources: their headers, macros, prelude and grouping. */
+#include "fixture.h"
+
+#include <string.h>
+
+#define KERNEL(value) "__global__ void k(float *y) { *y = " value "; }\n"
+#define TWO_VALUES "[parameters]\nN = 1, 2\n"
+
+static void test_macros(void) {
+  g_autoptr(Fixture) fixture = fixture_kernel(
+      KERNEL("N + TWICE + WIDTH") "// BLOCK\n",
+      "options = -DWIDTH=W {FAST} --maxrregcount={REGS}\n[parameters]\nN = 1, 2\nBLOCK = 1, 2\nW = 1, 2\n"
+      "FAST = \"\", --use_fast_math\n[derived]\nTWICE = 2 * N\nREGS = 32 * N\n");
+  g_autoptr(Unit) unit = fixture_unit(fixture, "N=2");
+  g_assert_true(g_str_has_prefix(unit->body, "#define N 2\n#define W 1\n#define TWICE 4\n#line 1 \"k.cu\"\n"));
+  g_assert_cmpuint(unit->options->len, ==, 2);
+  g_assert_cmpstr(unit->options->pdata[1], ==, "--maxrregcount=64");
+  g_assert_true(fixture_same_key(fixture, "BLOCK=1", "BLOCK=2"));
+  g_assert_false(fixture_same_key(fixture, "W=1", "W=2"));
+  g_assert_false(fixture_same_key(fixture, "", "FAST=--use_fast_math"));
+  assert_compiles(fixture, "");
+}
+
+static void test_pasted_name(void) {
+  g_autoptr(Fixture) fixture =
+      fixture_kernel("#define OF(axis) SIZE_##axis\n" KERNEL("OF(X)"), "[parameters]\nSIZE_X = 1, 2\nBLOCK = 1, 2\n");
+  g_assert_false(fixture_same_key(fixture, "SIZE_X=1", "SIZE_X=2"));
+  g_assert_true(fixture_same_key(fixture, "BLOCK=1", "BLOCK=2"));
+}
+
+static void test_template_parameter(void) {
+  g_autoptr(Fixture) fixture =
+      fixture_kernel("namespace demo { template <class T, int N = 2 * M> __global__ void k(T *y) { *y = N + M; } }\n",
+                     "name = demo::k<T, N>\n" TWO_VALUES "M = 3\nT = float, unsigned int\n[arguments]\ny = out T[1]\n");
+  g_autoptr(Unit) unit = fixture_unit(fixture, "N=2");
+  g_assert_cmpstr(unit->names->pdata[0], ==, "demo::k<float, 2>");
+  assert_groups(fixture, "N=1,N=2");
+}
+
+static void test_own_definition(void) {
+  g_autoptr(Fixture) bare =
+      fixture_kernel("#ifndef K_CU\n#define K_CU\n#define N 4\n" KERNEL("N") "#endif\n", TWO_VALUES);
+  assert_contains(bare->error->message, "k.cu:3: this #define would override the parameter N; wrap it in #ifndef N");
+
+  g_autoptr(Fixture) conditional = fixture_kernel("#if N == 2\n#define N 4\n#endif\n" KERNEL("N"), TWO_VALUES);
+  assert_compiles(conditional, "N=1");
+  g_autoptr(Binary) binary = fixture_binary(conditional, "N=2");
+  assert_contains(binary->log, "k.cu(2)");
+  assert_contains(binary->log, "wrap it in #ifndef N");
+
+  g_autoptr(Fixture) defaults =
+      fixture_kernel("#ifndef N\n#define N 4\n#endif\n#ifndef kernel_tuner\n#define N 8\n#endif\n"
+                     "#define TILE (2 * N)\nstatic_assert(N < 4, \"\");\n" KERNEL("TILE"),
+                     TWO_VALUES);
+  assert_groups(defaults, "N=1,N=2");
+}
+
+static Fixture *nested_headers(const char *line_end) {
+  g_autofree char *sweep = fixture_sweep("include = lib\noptions = -Imore --pre-include=first.h\n" TWO_VALUES);
+  g_autofree char *once =
+      g_strconcat(strlen(line_end) > 1 ? "\xEF\xBB\xBF" : "", "#pragma once", line_end, "enum { a = N };", NULL);
+  return fixture_new("s.ini", sweep, "k.cu",
+                     "#include \"a/same.h\"\n#include \"b/same.h\"\n#include <third.h>\n#include \"fourth.h\"\n"
+                     "#if !__has_include(\"first.h\")\n#error\n#endif\n" KERNEL("a + b + c + d + e"),
+                     "a/same.h", once, "b/same.h", "#include \"../a/same.h\"\n#include \"inner/loop.h\"\n",
+                     "b/inner/loop.h", "#ifndef LOOP\n#define LOOP\n#include \"../same.h\"\nenum { b = 2 };\n#endif\n",
+                     "lib/third.h", "#include <stdint.h>\nenum : uint8_t { c = 3 };", "more/fourth.h",
+                     "enum { d = 4 };", "first.h", "enum { e = 5 };", NULL);
+}
+
+static void test_headers(void) {
+  g_autoptr(Fixture) fixture = nested_headers("\n");
+  g_autoptr(Fixture) elsewhere = nested_headers("\r\n");
+  assert_groups(fixture, "N=1,N=2");
+  g_autoptr(Unit) unit = fixture_unit(fixture, "");
+  g_autoptr(Unit) moved = fixture_unit(elsewhere, "");
+  g_assert_cmpstr(unit->key, ==, moved->key);
+  g_assert_cmpstr(generator_source_digest(fixture->generator), ==, generator_source_digest(elsewhere->generator));
+
+  fixture_write(elsewhere, "more/fourth.h", "enum { d = 6 };", -1);
+  fixture_reload(elsewhere);
+  g_autoptr(Unit) edited = fixture_unit(elsewhere, "");
+  g_assert_cmpstr(unit->key, !=, edited->key);
+}
+
+static void test_conditional_header(void) {
+  g_autofree char *sweep = fixture_sweep(TWO_VALUES);
+  g_autoptr(Fixture) fixture =
+      fixture_new("s.ini", sweep, "h.h", "#pragma once\n\n\nenum { h = 1 };\n", "k.cu",
+                  "#if N == 1\n#include \"h.h\"\n#endif\nstatic_assert(__LINE__ == 4, \"\");\n#include \"h.h\"\n"
+                  "static_assert(__LINE__ == 6, \"\");\n" KERNEL("h + N"),
+                  NULL);
+  assert_groups(fixture, "N=1,N=2");
+}
+
+static void test_computed_include(void) {
+  g_autofree char *sweep = fixture_sweep("[parameters]\nIMPL = \"one.h\", \"two.h\"\nN = 1, 2\n");
+  g_autoptr(Fixture) fixture =
+      fixture_new("s.ini", sweep, "one.h", "enum { h = 1 };", "two.h", "enum { h = N };", "k.cu",
+                  "#define QUOTE(x) #x\n#define NAME(x) QUOTE(x)\n#include NAME(IMPL)\n" KERNEL("h"), NULL);
+  assert_compiles(fixture, "IMPL=two.h");
+  g_autoptr(Unit) before = fixture_unit(fixture, "IMPL=two.h");
+  g_assert_null(before->grouped_body);
+  fixture_write(fixture, "two.h", "enum { h = 3 };", -1);
+  fixture_reload(fixture);
+  g_autoptr(Unit) after = fixture_unit(fixture, "IMPL=two.h");
+  g_assert_cmpstr(before->key, !=, after->key);
+}
+
+static void test_prelude(void) {
+  static const char *const cases[][2] = {
+      {"#define NDEBUG\n#define OWN 1\n#include <a.h>\n#define _LATE\n", "#define NDEBUG\n#include <a.h>\n"},
+      {"#ifndef _K_H\n#define _K_H\n#include \"b.h\"\n#endif\n", "#include \"b.h\"\n"},
+      {"#if N > 1\n#elif defined(N)\n#include <a.h>\n#endif\n#if N\n#endif\n",
+       "#if 1 > 1\n#elif 1\n#include <a.h>\n#endif\n"},
+      {"#ifndef __CUDACC_RTC__\n#include <iostream>\n#endif\n",
+       "#ifndef __CUDACC_RTC__\n#include <iostream>\n#endif\n"},
+      {"#define OWN 1\n#if OWN\n#include <a.h>\n#endif\n", ""},
+      {"#define OWN 1\n#define CUB_X OWN\n#include <a.h>\n", ""},
+      {"namespace n {\n#include <a.h>\n}\n", ""},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = fixture_kernel(cases[i][0], TWO_VALUES);
+    g_autoptr(Unit) unit = fixture_unit(fixture, "");
+    g_assert_cmpstr(unit->prelude, ==, cases[i][1]);
+    g_assert_cmpint(!unit->grouped_body, ==, !*cases[i][1]);
+  }
+}
+
+static void test_beside_libraries(void) {
+  g_autoptr(Fixture) fixture = fixture_kernel(
+      "#include <cooperative_groups.h>\n#include <cub/warp/warp_reduce.cuh>\nnamespace cg = cooperative_groups;\n"
+      "extern \"C\" __global__ void k(T *y) {\n  __shared__ cub::WarpReduce<T>::TempStorage storage;\n"
+      "  *y = cub::WarpReduce<T>(storage).Sum(y[cg::this_thread_block().thread_rank()] * N * size);\n}\n",
+      TWO_VALUES "T = float\nsize = 3\n");
+  g_autoptr(Compilation) group = fixture_compile(fixture, "N=1,N=2");
+  g_assert_true(group->cubin || group->inseparable);
+}
+
+static void test_what_may_be_grouped(void) {
+  static const struct {
+    const char *source;
+    bool grouped;
+  } cases[] = {
+      {"__device__ int counter;", false},
+      {"__device__ __align__(16) float table[4] = {1};", false},
+      {"__constant__ float weights[4];", false},
+      {"__device__ int next() { static int last = 0; return last++; }", false},
+      {"constexpr int id = __COUNTER__;", false},
+      {"#undef NULL", false},
+      {"#pragma pack(1)", false},
+      {"template <class A> __device__ A max(A a, A b) { return a; }", false},
+      {"namespace mine { __device__ float3 expf(float3 a); }", false},
+      {"#define OVERLOAD(A) __device__ A min(A a, A b);", false},
+      {"using cuda::std::abs;", false},
+      {"struct S { __device__ float max() const; static constexpr int n = 1; };", true},
+      {"static __device__ __forceinline__ float twice(float a) { return max(a, a) * expf(a); }", true},
+      {"__device__ float3 operator+(float3 a, float3 b);\n__device__ float dot(float3 a, float3 b);", true},
+      {"#define CLAMP(a) min(a, 1)\n#undef CLAMP", true},
+      {"using namespace nvcuda;\nnamespace cg = cooperative_groups;\nusing namespace cuda::std;", true},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = fixture_kernel(cases[i].source, "");
+    g_autoptr(Unit) unit = fixture_unit(fixture, "");
+    if (cases[i].grouped != !!unit->grouped_body) g_error("wrongly judged: %s", cases[i].source);
+  }
+}
+
+static void test_no_macro_carries_over(void) {
+  g_autoptr(Fixture) fixture =
+      fixture_kernel("#ifndef GIVEN\n#define GIVEN 1\n#endif\n#ifndef OWN\n#define OWN N\n#endif\n"
+                     "#if N == 1\n#define FIRST\n#endif\n#ifdef FIRST\n" KERNEL("GIVEN + OWN") "#else\n" KERNEL(
+                         "GIVEN - OWN") "#endif\n",
+                     "options = -DGIVEN=7\n" TWO_VALUES);
+  assert_groups(fixture, "N=1,N=2");
+
+  g_autoptr(Fixture) redefines = fixture_kernel(
+      "constexpr int was = GIVEN;\n#undef GIVEN\n#define GIVEN N\n" KERNEL("was"), "options = -DGIVEN=7\n" TWO_VALUES);
+  g_autoptr(Compilation) group = fixture_compile(redefines, "N=1,N=2");
+  g_assert_true(!group->cubin && !group->inseparable);
+}
+
+static void test_hints(void) {
+  static const char *const cases[][2] = {
+      {"#include <iostream>\n" KERNEL("1"), "k.cu:1 includes <iostream>"},
+      {KERNEL("1") "int main() { k<<<1, 1>>>(0); }", "k.cu:2 has host code"},
+      {"__global__ void ks(float *y) {}", "no kernel named ks2 (did you mean ks?)"},
+      {"namespace n { __global__ void ks2(float *y) {} }", "needs its namespaces"},
+      {"template <int N> struct S;\n" KERNEL("N"), "N is no macro"},
+      {"__global__ void ks2(float *y) { int N = 1; }", "k.cu:1 declares N"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = fixture_kernel(cases[i][0], "name = ks2\n" TWO_VALUES);
+    g_autoptr(Binary) binary = fixture_binary(fixture, "");
+    g_autofree char *hint = variant_compile_hint(fixture->generator, binary->log);
+    assert_contains(hint ? hint : binary->log, cases[i][1]);
+    g_assert_null(strstr(binary->log, ARGUMENT_MISMATCH));
+  }
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/source/macros", test_macros);
+  g_test_add_func("/source/pasted-name", test_pasted_name);
+  g_test_add_func("/source/template-parameter", test_template_parameter);
+  g_test_add_func("/source/own-definition", test_own_definition);
+  g_test_add_func("/source/headers", test_headers);
+  g_test_add_func("/source/conditional-header", test_conditional_header);
+  g_test_add_func("/source/computed-include", test_computed_include);
+  g_test_add_func("/source/prelude", test_prelude);
+  g_test_add_func("/source/beside-libraries", test_beside_libraries);
+  g_test_add_func("/source/what-may-be-grouped", test_what_may_be_grouped);
+  g_test_add_func("/source/no-macro-carries-over", test_no_macro_carries_over);
+  g_test_add_func("/source/hints", test_hints);
+  return g_test_run();
+}
