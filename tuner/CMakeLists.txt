@@ -20,6 +20,7 @@ warptune_folder(store model)
 warptune_folder(verdict model stats)
 
 warptune_folder(search space)
+target_compile_options(warptune_search PRIVATE -O3 -fno-math-errno -fno-trapping-math) # its loops must vectorise
 warptune_folder(evaluate space variant compile gpu store verdict process)
 warptune_folder(emit variant verdict)
 

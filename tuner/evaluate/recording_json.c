@@ -136,6 +136,8 @@ static void add_t4_entry(Reader *reader, const json_t *result) {
     scanner_fail(reader->scanner, "not a T4 result: it needs \"configuration\" and \"invalidity\"");
     return;
   }
+  if (json_object_get(result, "size") && json_object_get(result, "card"))
+    scanner_fail(reader->scanner, "this report holds several sizes or cards; replay its run folder instead");
   if (g_str_equal(invalidity, "constraints")) return;
   if (reader->entries->len == 0)
     for (void *member = json_object_iter(configuration); member; member = json_object_iter_next(configuration, member))

@@ -10,5 +10,5 @@ typedef struct Guide Guide;
 Guide *guide_new(Space *space, const History *history, gsl_rng *random);
 void guide_free(Guide *guide);
 
-/* A valid point that is not in the history. False when it has too little to go on, or no candidate. */
+/* A valid point that is not in the history. False when the history is empty, or no candidate is left. */
 bool guide_propose(Guide *guide, int *point);

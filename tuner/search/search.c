@@ -75,5 +75,8 @@ void search_reserve(Search *search, const int *point) {
 }
 
 void search_tell(Search *search, const int *point, double cost) {
-  history_tell(search->history, point, cost);
+  if (search->guide)
+    history_tell(search->history, point, cost);
+  else
+    search_reserve(search, point);
 }

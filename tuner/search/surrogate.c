@@ -1,11 +1,7 @@
 #include "search/surrogate.h"
 
 #include <gsl/gsl_cblas.h>
-#include <math.h>
 #include <string.h>
-
-/* The variance of a measurement, where the targets' is 1. */
-static const double NOISE = 0.01;
 
 struct Surrogate {
   const GArray *traits;
@@ -28,11 +24,6 @@ void surrogate_free(Surrogate *surrogate) {
   g_free(surrogate);
 }
 
-static inline float distance(float a, float b) {
-  const float apart = fabsf(a - b);
-  return apart < 1 ? apart : 1;
-}
-
 /* Multiplies by the factor's inverse a vector that is zero before `first`. */
 static void whiten(const Surrogate *surrogate, int first, double *vector) {
   cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, surrogate->rows - first,
@@ -49,11 +40,11 @@ void surrogate_add_row(Surrogate *surrogate, const int *point) {
   for (int other = 0; other < row; other++) {
     double sum = 0;
     for (size_t t = 0; t < count; t++)
-      sum += traits[t].weight * distance(levels[t], surrogate->levels[other * count + t]);
+      sum += traits[t].weight * trait_distance(levels[t], surrogate->levels[other * count + t]);
     factor[other] = exp(-sum);
   }
   whiten(surrogate, 0, factor);
-  factor[row] = sqrt(fmax(NOISE, 1 + NOISE - cblas_ddot(row, factor, 1, factor, 1)));
+  factor[row] = sqrt(fmax(TARGET_NOISE, 1 + TARGET_NOISE - cblas_ddot(row, factor, 1, factor, 1)));
   surrogate->rows++;
 }
 
@@ -73,7 +64,7 @@ void surrogate_set_targets(Surrogate *surrogate, const double *targets) {
     double *direction = g_new0(double, rows);
     direction[row] = 1;
     whiten(surrogate, row, direction);
-    for (guint i = 0; i < directions->len; i++) project_out(rows, g_ptr_array_index(directions, i), direction);
+    FOR_EACH (const double, later, directions) project_out(rows - row, later + row, direction + row);
     cblas_dscal(rows, 1 / cblas_dnrm2(rows, direction, 1), direction, 1);
     project_out(rows, direction, surrogate->whitened);
     g_ptr_array_add(directions, direction);
@@ -97,8 +88,12 @@ void batch_free(Batch *batch) {
 
 void batch_add(Batch *batch, const Surrogate *surrogate, const int *point) {
   memcpy(batch->points + (size_t)batch->count * surrogate->dimensions, point, sizeof(int) * surrogate->dimensions);
-  for (guint t = 0; t < surrogate->traits->len; t++)
-    batch->levels[t * BATCH + batch->count] = trait_level(&g_array_index(surrogate->traits, Trait, t), point);
+  batch->unround[batch->count] = 0;
+  for (guint t = 0; t < surrogate->traits->len; t++) {
+    const Trait *trait = &g_array_index(surrogate->traits, Trait, t);
+    const float level = batch->levels[t * BATCH + batch->count] = trait_level(trait, point);
+    if (trait->kind == TRAIT_ROUND) batch->unround[batch->count] += 1 - level;
+  }
   batch->count++;
 }
 
@@ -106,7 +101,6 @@ void batch_add(Batch *batch, const Surrogate *surrogate, const int *point) {
 static void add_rows(float *restrict sum, const Batch *batch, const double *weights, int rows) {
   for (int row = 0; row < rows; row++) {
     const float weight = (float)weights[row];
-#pragma GCC unroll 16
     for (int i = 0; i < BATCH; i++) sum[i] += weight * batch->solved[row][i];
   }
 }
@@ -117,7 +111,7 @@ static void solve_row(Batch *batch, const Surrogate *surrogate, int row) {
   for (size_t t = 0; t < count; t++) {
     const float weight = (float)g_array_index(surrogate->traits, Trait, t).weight;
     const float level = surrogate->levels[row * count + t];
-    for (int i = 0; i < BATCH; i++) sum[i] += weight * distance(level, batch->levels[t * BATCH + i]);
+    for (int i = 0; i < BATCH; i++) sum[i] += weight * trait_distance(level, batch->levels[t * BATCH + i]);
   }
   for (int i = 0; i < BATCH; i++) sum[i] = -expf(-sum[i]);
   add_rows(sum, batch, surrogate->factor[row], row);

@@ -13,8 +13,9 @@ typedef struct Surrogate Surrogate;
 
 typedef struct {
   int count;
-  int *points;   /* `count` of them, end to end */
-  float *levels; /* BATCH for each trait */
+  int *points;          /* `count` of them, end to end */
+  float *levels;        /* BATCH for each trait */
+  float unround[BATCH]; /* how many of its values could be a power of two, and are not */
   float mean[BATCH], variance[BATCH];
   int rows;                       /* how many of the surrogate's rows `solved` and `variance` cover */
   float solved[MOST_ROWS][BATCH]; /* the inverse Cholesky factor times the covariance with the rows */

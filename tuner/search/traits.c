@@ -1,7 +1,5 @@
 #include "search/traits.h"
 
-#include <math.h>
-
 #include "model/record.h"
 
 /* Pairs grow with the square of the parameters, so only this many take part in products. */
@@ -49,11 +47,10 @@ static void add_parameter(GArray *traits, const Axis *axis, guint parameter) {
   double most;
   if (axis->count == 2 || !find_range(axis, &least, &most)) return;
 
-  const double shift = least > 0 ? 0 : 1 - least;
+  const double unit = least > 0 ? least : 1;
   levels = add_trait(traits, TRAIT_SIZE, parameter, axis->count);
   for (int i = 0; i < axis->count; i++)
-    levels[i] = (float)(log((value_as_double(axis->values[i]) + shift) / (least + shift)) /
-                        log((most + shift) / (least + shift)));
+    levels[i] = (float)(log1p((value_as_double(axis->values[i]) - least) / unit) / log1p((most - least) / unit));
   add_roundness(traits, axis, parameter);
 }
 
@@ -74,6 +71,20 @@ static void add_product(GArray *traits, const GPtrArray *parameters, int first, 
   g_array_append_val(traits, trait);
 }
 
+/* Products share one weight. The rest shrink as parameters grow in number, or no two points would look alike. */
+static void set_priors(GArray *traits) {
+  static const double weights[TRAIT_KINDS] = {
+      [TRAIT_SWITCH] = 0.54, [TRAIT_CHOICE] = 0.15, [TRAIT_SIZE] = 1.5, [TRAIT_ROUND] = 0.17, [TRAIT_PRODUCT] = 0.73};
+  int counts[TRAIT_KINDS] = {0};
+  for (guint t = 0; t < traits->len; t++) counts[g_array_index(traits, Trait, t).kind]++;
+  for (guint t = 0; t < traits->len; t++) {
+    Trait *trait = &g_array_index(traits, Trait, t);
+    const int sharing = trait->kind == TRAIT_PRODUCT ? counts[TRAIT_PRODUCT] : 1;
+    trait->weight = trait->prior_weight =
+        weights[trait->kind] / sharing / sqrt(counts[TRAIT_SWITCH] + counts[TRAIT_CHOICE]);
+  }
+}
+
 GArray *traits_new(const Space *space) {
   GArray *traits = g_array_new(FALSE, FALSE, sizeof(Trait));
   g_array_set_clear_func(traits, trait_clear);
@@ -88,5 +99,6 @@ GArray *traits_new(const Space *space) {
     for (int i = 0; i < factor_count; i++) add_product(traits, parameters, factors[i], (int)axis_index);
     factors[factor_count++] = (int)axis_index;
   }
+  set_priors(traits);
   return traits;
 }

@@ -1,6 +1,8 @@
 /* The numbers by which the model tells points apart. They come from the parameters' values, never from their names. */
 #pragma once
 
+#include <math.h>
+
 #include "space/space.h"
 
 typedef enum {
@@ -12,19 +14,28 @@ typedef enum {
   TRAIT_KINDS,
 } TraitKind;
 
-/* A point's level is levels[0][its index in parameters[0]], plus the same for [1] in a product. Two points are
- * min(1, |difference of levels|) apart in a trait. */
+/* A point's level is levels[0][its index in parameters[0]], plus the same for [1] in a product. */
 typedef struct {
   TraitKind kind;
   int parameters[2];
   float *levels[2];
-  double weight; /* of that distance; the model sets it */
+  double prior_weight, weight; /* how much a distance in this trait matters */
 } Trait;
 
-/* A GArray of Trait. */
+/* A GArray of Trait, with each weight at its prior. */
 GArray *traits_new(const Space *space);
+/* Moves the weights towards those that best explain the targets of these points. A NAN target is passed over. */
+void traits_fit(GArray *traits, const int *const *points, const double *targets, int count);
+
+/* The variance of a measurement, as a share of the targets'. */
+static const double TARGET_NOISE = 0.02;
 
 static inline float trait_level(const Trait *trait, const int *point) {
   const float level = trait->levels[0][point[trait->parameters[0]]];
   return trait->levels[1] ? level + trait->levels[1][point[trait->parameters[1]]] : level;
+}
+
+static inline float trait_distance(float level, float other) {
+  const float apart = fabsf(level - other);
+  return apart < 1 ? apart : 1;
 }
