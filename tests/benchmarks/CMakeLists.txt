@@ -10,5 +10,5 @@ target_link_libraries(search_scale_benchmark PRIVATE warptune_search warptune_sw
 add_executable(store_and_reports store_and_reports.c)
 target_link_libraries(store_and_reports PRIVATE sample_run)
 
-add_executable(variant_speed variant_speed.c)
-target_link_libraries(variant_speed PRIVATE warptune_variant warptune_sweep)
+add_executable(variant_benchmark variant_benchmark.c)
+target_link_libraries(variant_benchmark PRIVATE warptune_variant warptune_sweep)

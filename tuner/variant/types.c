@@ -96,7 +96,7 @@ static void write_struct(Writer *writer, const Form *form, const char *name, int
   if (!is_new(writer, name)) return;
   g_string_append_printf(writer->types, "\nstruct %s {\n", name);
   FOR_EACH (const Part, part, form->parts) {
-    const char *type = part->type ? part->type : pointees->pdata[part_index];
+    const char *type = pointees && !part->type ? pointees->pdata[part_index] : part->type;
     g_string_append_printf(writer->types, "  %s %s%s", type, part->type ? "" : "*", part->name);
     if (part->count) g_string_append_printf(writer->types, "[%d]", part->count);
     if (tile) g_string_append_printf(writer->types, "[%d]", tile);

@@ -1,5 +1,5 @@
 /* Times the making of a sweep's generator, and of each variant's unit and plan.
- * Usage: variant_speed SWEEP [section.key=value ...] */
+ * Usage: variant_benchmark SWEEP [section.key=value ...] */
 #include <stdio.h>
 
 #include "sweep/sweep.h"
@@ -35,6 +35,6 @@ static bool measure(const char *path, const char *const *overrides, GError **err
 int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   if (argc > 1 && measure(argv[1], (const char *const *)argv + 2, &error)) return 0;
-  fprintf(stderr, "%s\n", error ? error->message : "usage: variant_speed SWEEP [section.key=value ...]");
+  fprintf(stderr, "%s\n", error ? error->message : "usage: variant_benchmark SWEEP [section.key=value ...]");
   return 1;
 }
