@@ -16,20 +16,19 @@
 #define T4(metadata, results) "{'results': [" results "], 'metadata': {" metadata "}}"
 #define RESULT(value, rest) "{'configuration': {'B': " #value "}, " rest "}"
 
-static char *write_record(const char *text, const char *mode) {
+static char *record_path;
+
+static void write_record(const char *text, const char *mode) {
   g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
-  g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-  char *path = g_build_filename(g_get_user_cache_dir(), "my.kernel.json.gz", NULL);
-  gzFile file = gzopen(path, mode);
+  gzFile file = gzopen(record_path, mode);
   gzputs(file, json);
   g_assert_cmpint(gzclose(file), ==, Z_OK);
-  return path;
 }
 
 static Recording *load_as(const char *text, const char *mode) {
-  g_autofree char *path = write_record(text, mode);
+  write_record(text, mode);
   g_autoptr(GError) error = NULL;
-  Recording *recording = recording_load(path, &error);
+  Recording *recording = recording_load(record_path, &error);
   g_assert_no_error(error);
   return recording;
 }
@@ -127,39 +126,42 @@ static void test_bad_files(void) {
       {T4("", RESULT(1, "'invalidity': 'correct', 'size': {}, 'card': 'A'")), "replay its run folder"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *path = write_record(cases[i][0], "wT");
-    assert_refused(path, cases[i][1]);
+    write_record(cases[i][0], "wT");
+    assert_refused(record_path, cases[i][1]);
   }
   assert_refused("missing.json", "No such file");
 }
 
 static void test_bad_gzip(void) {
-  g_autofree char *path = write_record(CACHE, "w9");
+  write_record(CACHE, "w9");
   g_autofree char *bytes = NULL;
   gsize size;
-  g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-  g_assert_true(g_file_set_contents(path, bytes, (gssize)size - 4, NULL));
-  assert_refused(path, "the gzip file is truncated");
+  g_assert_true(g_file_get_contents(record_path, &bytes, &size, NULL));
+  g_assert_true(g_file_set_contents(record_path, bytes, (gssize)size - 4, NULL));
+  assert_refused(record_path, "the gzip file is truncated");
   bytes[size - 8] ^= 1; /* the checksum */
-  g_assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
-  assert_refused(path, "the gzip file is damaged");
+  g_assert_true(g_file_set_contents(record_path, bytes, (gssize)size, NULL));
+  assert_refused(record_path, "the gzip file is damaged");
 
   g_autofree char *filler = g_strnfill(5 << 20, 'x');
   g_autofree char *text = g_strconcat("{'a': '", filler, "'}", NULL);
-  g_autofree char *bomb = write_record(text, "w1");
-  assert_refused(bomb, "at most 4 MiB");
+  write_record(text, "w1");
+  assert_refused(record_path, "at most 4 MiB");
 }
 
 static void test_no_sample_twice(void) {
-  g_autoptr(Recording) recording = load(HEAD "'': {'B': 1, 'T': 1, 'times': [1000, 1, 2, 4]}}}");
+  g_autoptr(Recording) recording = load(HEAD "'': {'B': 1, 'T': 1, 'times': [1000, 1, 2, 3, 4, 5, 6]}}}");
   g_autoptr(Evaluator) evaluator = recording_part_evaluator(recording, 0, 1);
   g_assert_true(evaluator->adopt(evaluator, recording_part_baseline(recording, 0), false, NULL));
   g_autoptr(Trial) trial = screen_point(evaluator, (int[]){0, 0}, 2);
-  double times_us[2];
-  g_assert_true(evaluator->sample(evaluator, (Trial *[]){trial, trial}, 2, times_us, NULL));
-  g_assert_cmpint(trial->launches, ==, 2);
-  g_assert_cmpfloat_with_epsilon(2 * trial->screen_us + times_us[0], 7000, 1e-6);
-  g_assert_true(isnan(times_us[1]));
+  g_assert_cmpint(trial->launches, ==, 3);
+  double times_us[6] = {trial->fastest_us, trial->screen_us}; /* two of screening's three */
+  g_assert_true(evaluator->sample(evaluator, (Trial *[]){trial, trial, trial, trial}, 4, times_us + 2, NULL));
+  g_assert_true(isnan(times_us[5]));
+  for (int i = 0; i < 5; i++) {
+    g_assert_cmpfloat(times_us[i], <, 7000);
+    for (int j = 0; j < i; j++) g_assert_cmpfloat(fabs(times_us[i] - times_us[j]), >, 1);
+  }
 }
 
 static void test_trials_come_in_order(void) {
@@ -179,7 +181,9 @@ static void test_trials_come_in_order(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
+  g_autofree char *folder = g_dir_make_tmp("recording-XXXXXX", NULL);
+  record_path = g_build_filename(folder, "my.kernel.json.gz", NULL);
   g_test_add_func("/recording/cache", test_cache);
   g_test_add_func("/recording/one-cache-saved-in-many-ways", test_one_cache_saved_in_many_ways);
   g_test_add_func("/recording/t4", test_t4);
@@ -187,5 +191,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/recording/bad-gzip", test_bad_gzip);
   g_test_add_func("/replay/no-sample-twice", test_no_sample_twice);
   g_test_add_func("/replay/trials-come-in-order", test_trials_come_in_order);
-  return g_test_run();
+  const int status = g_test_run();
+  g_unlink(record_path);
+  g_rmdir(folder);
+  g_free(record_path);
+  return status;
 }
