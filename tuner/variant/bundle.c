@@ -58,7 +58,7 @@ static void find_guard(Source *source, guint number) {
   }
   source->once &= !source->guard;
   g_autofree char *ours = g_strdup_printf("WT_ONCE_%u", number);
-  if (source->once) source->guard = g_intern_string(ours);
+  if (source->once) source->guard = token_intern(ours);
 }
 
 static Source *load(Bundler *bundler, const char *path, const char *label, GError **error) {

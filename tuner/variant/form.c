@@ -35,7 +35,7 @@ const char *real_type(const Sweep *sweep, const int *point, const char *name) {
   g_autofree char *type =
       g_strconcat(axis_choice(sweep, point, AXIS_PRECISION, NULL, "float"), name + strlen("real"), NULL);
   Element element;
-  return g_intern_string(element_parse(type, &element) ? spell(type, &element) : type);
+  return token_intern(element_parse(type, &element) ? spell(type, &element) : type);
 }
 
 static bool resolve_part(const Sweep *sweep, const int *point, const char *type, Form *form, Part *part) {

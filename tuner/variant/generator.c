@@ -85,9 +85,9 @@ bool step_launches(const Sweep *sweep, const Step *step, const char *name) {
 static GPtrArray *compiled_names(const Sweep *sweep) {
   GPtrArray *names = g_ptr_array_new();
   FOR_EACH (const Axis, axis, sweep->parameters)
-    if (axis->kind == AXIS_MACRO) g_ptr_array_add(names, (char *)g_intern_string(axis->name));
+    if (axis->kind == AXIS_MACRO) g_ptr_array_add(names, (char *)token_intern(axis->name));
   FOR_EACH (const Formula, derived, sweep->derived)
-    if (!uses_problem(sweep, derived->expr)) g_ptr_array_add(names, (char *)g_intern_string(derived->name));
+    if (!uses_problem(sweep, derived->expr)) g_ptr_array_add(names, (char *)token_intern(derived->name));
   return names;
 }
 

@@ -56,7 +56,7 @@ static bool is_undefined(const char *log, const char *name) {
 static char *parameter_hint(const Generator *generator, const char *log) {
   FOR_EACH (const Axis, axis, generator->sweep->parameters)
     if (is_undefined(log, axis->name) &&
-        g_hash_table_contains(generator->survey->template_parameters, g_intern_string(axis->name)))
+        g_hash_table_contains(generator->survey->template_parameters, token_intern(axis->name)))
       return g_strdup_printf("%s is no macro, since a template in the source has a parameter of that name. Rename one "
                              "of them, or pass it in the kernel's name.",
                              axis->name);

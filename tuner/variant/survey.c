@@ -168,7 +168,7 @@ void survey_add_words(Survey *survey, const char *text) {
 }
 
 bool survey_has_word(const Survey *survey, const char *word) {
-  return g_hash_table_contains(survey->words, g_intern_string(word));
+  return g_hash_table_contains(survey->words, token_intern(word));
 }
 
 bool survey_can_use(const Survey *survey, const char *name) {

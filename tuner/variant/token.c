@@ -34,6 +34,13 @@ char *source_read(const char *path, GError **error) {
   return g_string_free(text, FALSE);
 }
 
+/* g_intern_string would keep every earlier size of its table, which is quadratic in a large source's names. */
+const char *token_intern(const char *text) {
+  static GStringChunk *texts;
+  if (!texts) texts = g_string_chunk_new(BUFSIZ);
+  return g_string_chunk_insert_const(texts, text);
+}
+
 typedef struct {
   const char *source;
   const char *at;      /* never at a continuation */
@@ -142,7 +149,7 @@ static TokenKind take_token(Lexer *lexer, bool starts_line) {
 static void add_token(Lexer *lexer, TokenKind kind, const char *text, const char *start, const char *end) {
   for (; lexer->counted < start; lexer->counted++) lexer->line += *lexer->counted == '\n';
   const Token token = {.kind = kind,
-                       .text = g_intern_string(text),
+                       .text = token_intern(text),
                        .file = lexer->file,
                        .line = lexer->line,
                        .start = (int)(start - lexer->source),
@@ -159,7 +166,7 @@ static void close_directive(Lexer *lexer) {
   lexer->line = (int)MIN(strtol(first[1].text, NULL, 10), G_MAXINT / 2) - 1;
   if (first[2].kind != TOKEN_STRING) return;
   g_autofree char *file = g_strndup(first[2].text + 1, strcspn(first[2].text + 1, "\""));
-  lexer->file = g_intern_string(file);
+  lexer->file = token_intern(file);
 }
 
 Token *tokens_new(const char *source, const char *file) {
@@ -167,7 +174,7 @@ Token *tokens_new(const char *source, const char *file) {
   Lexer lexer = {.source = source,
                  .at = past_continuations(source),
                  .counted = source,
-                 .file = g_intern_string(file),
+                 .file = token_intern(file),
                  .line = 1,
                  .text = text,
                  .tokens = g_array_new(FALSE, FALSE, sizeof(Token))};

@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
   TokenKind kind;
-  const char *text;  /* from g_intern_string */
+  const char *text;  /* from token_intern */
   const char *file;  /* interned too; `file` and `line` follow #line */
   int line;          /* from 1 */
   int start, end;    /* bytes into the source */
@@ -31,6 +31,9 @@ char *source_read(const char *path, GError **error);
 Token *tokens_new(const char *source, const char *file);
 void tokens_free(Token *tokens);
 enum { TOKEN_MARGIN = 8 };
+
+/* The one lasting copy of `text`, so that equal names are equal pointers. Not for several threads. */
+const char *token_intern(const char *text);
 
 bool token_is(const Token *token, const char *text);
 /* `texts` are parted by single spaces: "#if #ifdef #ifndef". */

@@ -14,7 +14,7 @@ typedef struct {
 } Writer;
 
 static bool is_new(Writer *writer, const char *name) {
-  return g_hash_table_add(writer->written, (char *)g_intern_string(name));
+  return g_hash_table_add(writer->written, (char *)token_intern(name));
 }
 
 /* A section of the library, with each $name replaced: pairs of name and text follow, and end in NULL. */
@@ -41,7 +41,7 @@ static void write_functions(Writer *writer, const char *title) {
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (char **line = lines; **line; line++) {
     g_autofree char *head = g_strndup(*line, strcspn(*line, "("));
-    if (g_hash_table_contains(writer->generator->survey->library_calls, g_intern_string(strrchr(head, ' ') + 1)))
+    if (g_hash_table_contains(writer->generator->survey->library_calls, token_intern(strrchr(head, ' ') + 1)))
       g_string_append_printf(writer->library, "%s\n", *line);
   }
 }
