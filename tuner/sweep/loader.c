@@ -47,7 +47,10 @@ char *loader_path(const Loader *loader, const Entry *entry, const char *text, GF
   g_autofree char *bare = text_unquote(text);
   g_autofree char *folder = g_path_get_dirname(loader->sweep->path);
   g_autofree char *shown = g_path_is_absolute(bare) ? g_strdup(bare) : g_build_filename(folder, bare, NULL);
-  g_autofree char *path = realpath(shown, NULL);
+  /* A file that is a link keeps its own name and folder, as it does for a compiler. */
+  g_autofree char *parent = g_path_get_dirname(shown), *name = g_path_get_basename(shown);
+  g_autofree char *real_parent = realpath(parent, NULL);
+  g_autofree char *path = real_parent ? g_canonicalize_filename(name, real_parent) : NULL;
   if (!path || access(path, R_OK) != 0)
     entry_fail(entry, error, "cannot read %s: %s", shown, g_strerror(errno));
   else if (!g_file_test(path, kind))

@@ -1,0 +1,174 @@
+/* What each section means, and the messages for mistakes in it. */
+#include <string.h>
+
+#include "fixture.h"
+
+static void test_values(void) {
+  assert_holds("[parameters]\nA = 1, range(4, 9, 2), 0.5, 2**4, 1<<5, 4\n"
+               "T = float, unsigned int, pair<int, int>, const char *, max, pi\n"
+               "B = true, False\nC = 1.0f, 4u, 0x10\nF = \"\", --use_fast_math\nG = [2**k for k in range(3)]\n"
+               "L = \"__launch_bounds__(128, 2)\", \"+\"\nS = '\"text\"'\n",
+               NULL,
+               "A: 1 4 6 8 0.5 16 32\nT: 'float' 'unsigned int' 'pair<int, int>' 'const char *' 'max' 'pi'\n"
+               "B: true false\nC: '1.0f' '4u' 16\nF: '' '--use_fast_math'\nG: 1 2 4\n"
+               "L: '__launch_bounds__(128, 2)' '+'\nS: '\"text\"'");
+}
+
+static void test_words_and_derived(void) {
+  g_autoptr(Sweep) sweep =
+      fixture_load("[generate]\nlayout = AoS, soa\n[parameters]\nT = float, int\nON = true, false\n"
+                   "[problem]\nn = 7\n[derived]\nW = 2 * n\n"
+                   "[constraints]\nok = layout == soa and T == int and not ON and int(W) == 14\n",
+                   NULL);
+  g_assert_cmpint(((Axis *)sweep->parameters->pdata[0])->kind, ==, AXIS_LAYOUT);
+  Value environment[5] = {[3] = value_int(7)}, holds;
+  FOR_EACH (Axis, axis, sweep->parameters) environment[axis_index] = axis->values[1];
+  g_assert_true(expr_evaluate(((Formula *)sweep->constraints->pdata[0])->expr, environment, &holds, NULL));
+  g_assert_true(value_is_true(holds));
+}
+
+static void test_arguments(void) {
+  assert_holds(KERNEL "in = in float[n]\nout = inout uint32_t[n, 2] zeros\nk = in int[n]\nw = scratch T[n]\n"
+                      "f = in real4[n] i % 7\nc = in half[n] 1.5\nn = unsigned long long n\nv = float2 (1, 2.5f)\n"
+                      "view = View late, 1, 2, 3\nlate = in int[n] permutation\n"
+                      "[symbols]\ndemo::taps = in float[9] normal(0, 2)\n"
+                      "[record View]\ndata = pointer\nextent = int[3]\n"
+                      "[problem]\nn = 8\n[parameters]\nT = float, double\n"
+                      "[check]\ntolerance = 1e-4\ntolerance_out = 0\nexpected_y = x.npy\n",
+               NULL,
+               "y: float rows<512> out poison expected<x.npy> ~0.0001\n"
+               "in: float rows<n> in uniform <0.25> <1> ~0.0001\n"
+               "out: uint32_t rows<n> columns<2> inout constant <0> ~0\n"
+               "k: int rows<n> in uniform <1> <8> ~0.0001\nw: T rows<n> scratch poison ~0.0001\n"
+               "f: real4 rows<n> in formula <i % 7> ~0.0001\nc: half rows<n> in constant <1.5> ~0.0001\n"
+               "n: unsigned long long <n>\nv: float2 <1> <2.5>\nview: View <(\"late\")> <1> <2> <3>\n"
+               "symbol demo::taps: float rows<9> in normal <0> <2> ~0.0001\n"
+               "k(y in out k w f c n v view late) <k.cu> block<128> grid<4>");
+}
+
+static void test_steps(void) {
+  assert_holds(
+      "[kernel]\nsource = k.cu\narch = SM_90a\noptions = '-DA=a b' --maxrregcount={R}\n[parameters]\nR = 32\n"
+      "[step a]\nname = first\nblock = 1\ngrid = 2, 3\ncluster = 2\narguments = t\n"
+      "[step b]\nname = second\nblock = 4\ngrid = 5\ncooperative = yes\n"
+      "[arguments]\ny = out int[1]\nt = scratch int[9]\n",
+      NULL,
+      "first(t) <k.cu> block<1> grid<2> grid<3> cluster<2>\n"
+      "second(y t) <k.cu> block<4> grid<5> cooperative<True>\noption -DA=a b\noption --maxrregcount={R}\nsm_90a");
+  assert_holds(KERNEL, "launch.shared=64\ncheck.reference=plain", "plain(y) <k.cu> block<128> grid<4> shared<64>");
+  assert_holds(KERNEL "[reference]\nname = plain\ngrid = 1\n", "launch.shared=64",
+               "plain(y) <k.cu> block<128> grid<1>");
+}
+
+static void test_timing(void) {
+  assert_holds(KERNEL, NULL, "cold 10 120 0.01 0.95 0");
+  assert_holds(KERNEL "[timing]\ncache = warm\ntimeout = 500 ms\ncompile_timeout = 5min\nmargin = 0.5 %\n"
+                      "confidence = 0.99\nfinals = 30\n",
+               NULL, "warm 0.5 300 0.005 0.99 30");
+}
+
+static void test_overrides(void) {
+  const char *text = "[parameters]\nA = 1, 2\n[constraints]\nfits = A > 1\n[baseline]\nA = 2\n";
+  assert_holds(text, "parameters.A=2,0.5\nPARAMETERS.B=DEVICE_SMS * 2\ndevice.DEVICE_SMS=4\ntiming.Cache=warm",
+               "A: 2! 0.5\nB: 8\nwarm 10 120 0.01 0.95 0");
+  g_autoptr(Sweep) sweep = fixture_load(text, "constraints.fits=");
+  g_assert_cmpuint(sweep->constraints->len, ==, 0);
+  assert_refused(text, "parameters.A=rnage(3)", "--set parameters.A: *did you mean range*");
+  assert_refused(text, "timing.margn=1%", "--set timing.margn: *did you mean margin*");
+  assert_refused(text, "device.DEVICE_SM=1", "*did you mean DEVICE_SMS*");
+  assert_refused(text, "A=1", "--set A=1: write it as section.key=value*");
+}
+
+static void test_card(void) {
+  g_autoptr(GError) error = NULL;
+  g_assert_null(fixture_try("[parameters]\nA = DEVICE_SMS\n", NULL, &error));
+  g_assert_error(error, WARPTUNE_ERROR, ERROR_NO_CUDA);
+  g_assert_nonnull(strstr(error->message, "--set device.DEVICE_SMS="));
+  g_autoptr(Card) card = record_new(&card_schema);
+  *(Limit *)record_append(card->limits, &limit_schema) = (Limit){g_strdup("DEVICE_SMS"), 132};
+  g_autoptr(Sweep) sweep = sweep_load("s.ini", NULL, card, NULL);
+  g_assert_cmpstr(((Axis *)sweep->parameters->pdata[0])->texts[0], ==, "132");
+}
+
+static void test_sizes_and_assignment(void) {
+  g_autoptr(Sweep) sweep =
+      fixture_load("[problem]\nm = 1, 2\nn = 3, 4, 5\n[parameters]\nA = 64, 128\nT = \"\", pair<int, int>\n", NULL);
+  g_assert_cmpint(sweep_size_count(sweep), ==, 6);
+  g_autofree Value *size = sweep_size(sweep, 4);
+  g_assert_true(size[0].integer == 2 && size[1].integer == 4);
+  int point[2] = {0};
+  g_assert_true(
+      sweep_assign(sweep, (const char *[]){"A=2**7", "T=pair<int, int>", "n=10**3", NULL}, point, size, NULL));
+  g_assert_true(point[0] == 1 && point[1] == 1 && size[1].integer == 1000);
+  g_assert_true(sweep_assign(sweep, (const char *[]){"T=", NULL}, point, size, NULL));
+  g_assert_cmpint(point[1], ==, 0);
+  for (const char *const *word = (const char *[]){"A=65", "B=1", "A", "n=1, 2", "n=x", NULL}; *word; word++)
+    g_assert_false(sweep_assign(sweep, (const char *[]){*word, NULL}, point, size, NULL));
+}
+
+static void test_mistakes(void) {
+  static const char *const cases[][2] = {
+      {"[paramters]", "s.ini:1: unknown section [paramters] (did you mean parameters?)"},
+      {"[kernel]\nsorce = k.cu", "s.ini:2: unknown key sorce in [kernel] (did you mean source?)"},
+      {"[kernel]\nblock = 1", "s.ini:2: block belongs in [launch]*"},
+      {"[kernel]\n\nsource = gone.cu", "s.ini:3: source: cannot read ./gone.cu: No such file*"},
+      {"[record]", "*[record NAME]"},
+      {"[parameters]\nBLOCK = 1\n[constraints]\nfits = BLOK > 1",
+       "s.ini:4: constraint \"fits\": unknown name BLOK (did you mean BLOCK?)"},
+      {"[parameters]\nA = DEVICE_SM", "s.ini:2: *did you mean DEVICE_SMS*"},
+      {"[parameters]\nA = 1\nB = A * 2", "s.ini:3: B: A cannot be used in a list*"},
+      {"[parameters]\nA = 1,, 2", "*nothing stands before a comma*"},
+      {"[parameters]\nA =", "*no values"},
+      {"[parameters]\nA = range(0)", "*no values"},
+      {"[parameters]\nA = \"x /* y\"", "*cannot be a macro's*"},
+      {"[parameters]\nA = \"x\\\", 1", "*cannot be a macro's*"},
+      {"[parameters]\nA = [k + '\\n' for k in ['a']]", "s.ini:2: A: *"},
+      {"[parameters]\nblock-size = 1", "s.ini:2: \"block-size\" cannot be a name*"},
+      {"[parameters]\nn = 1\n[problem]\nn = 2", "s.ini:4: n: *taken at s.ini:2"},
+      {"[parameters]\ni = 1", "*choose another"},
+      {"[parameters]\nA = 1\n[derived]\nB = C\nC = 1", "s.ini:4: B: C is not derived yet*"},
+      {"[parameters]\nA = 1, 2\n[baseline]\nA = 3", "s.ini:4: A: 3 is not among its values at s.ini:2: 1, 2"},
+      {"[parameters]\nBLOCK = 1\n[baseline]\nblock = 1", "*did you mean BLOCK*"},
+      {KERNEL "[generate]\npassing = structs", "*did you mean struct*"},
+      {KERNEL "[generate]\nlayout = aosoa0", "*aosoa32"},
+      {KERNEL "[generate]\norder_y = row", "*y has one dimension*"},
+      {KERNEL "[generate]\nlayout_q = soa", "*no buffer called q*"},
+      {KERNEL "z = out float[4] zeros", "s.ini:9: z: *make it inout"},
+      {KERNEL "z = float[4]", "*starts with in, out*"},
+      {KERNEL "z = in flaot[4]", "*did you mean float*"},
+      {KERNEL "z = in float[4] unifrom(0, 1)", "*did you mean uniform*"},
+      {KERNEL "z = in float[4] uniform(0, 1) * 2", "*uniform(a, b), with nothing after it"},
+      {KERNEL "z = in float[4] file(gone.npy)", "s.ini:9: z: cannot read*gone.npy*"},
+      {KERNEL "z = in float[4][4]", "*[rows, columns]*"},
+      {KERNEL "z = float4 1, 2", "*takes 4 values, not 2"},
+      {KERNEL "z = 5", "*a type and then a value*"},
+      {KERNEL "z = in P[4]\n[record P]\np = pointer", "*by value only"},
+      {KERNEL "[record P]\np = P", "*do not nest*"},
+      {KERNEL "[timing]\nmargin = 1", "*1 is ambiguous: write 1%*"},
+      {KERNEL "[timing]\nmargin = 0.5", "*ambiguous*"},
+      {KERNEL "[timing]\nconfidence = 95", "*write 95%*"},
+      {KERNEL "[timing]\ntimeout = abc", "*expected seconds*"},
+      {KERNEL "[timing]\ntimeout = 0", "*expected seconds*"},
+      {KERNEL "[kernel]\noptions = -D{Q}", "*{Q} is neither*"},
+      {KERNEL "[step a]", "*leave out [kernel]'s name"},
+      {KERNEL "x = in float[1]\n[check]\nexpected_x = x.npy", "*x is not compared*"},
+      {"[kernel]\nsource = k.cu\nname = k", "s.ini:1: [launch] needs block*"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) assert_refused(cases[i][0], NULL, cases[i][1]);
+  assert_refused(KERNEL, "arguments.y=in float[4]", "s.ini:7: no buffer in [arguments] is out or inout*");
+  assert_refused(KERNEL, "kernel.name=k; int x", "*a kernel's name*");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/language/values", test_values);
+  g_test_add_func("/language/words_and_derived", test_words_and_derived);
+  g_test_add_func("/language/arguments", test_arguments);
+  g_test_add_func("/language/steps", test_steps);
+  g_test_add_func("/language/timing", test_timing);
+  g_test_add_func("/language/overrides", test_overrides);
+  g_test_add_func("/language/card", test_card);
+  g_test_add_func("/language/sizes_and_assignment", test_sizes_and_assignment);
+  g_test_add_func("/language/mistakes", test_mistakes);
+  return fixture_run();
+}
