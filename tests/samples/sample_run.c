@@ -25,7 +25,7 @@ static int add_parameters(Run *run, const Sample *sample) {
     parameter->name = g_strdup(words[0]);
     for (char **word = words + 1; *word; word++)
       g_ptr_array_add(parameter->values, g_strdup(sample->text && i == 1 && word == words + 1 ? sample->text : *word));
-    parameter->numeric = !g_ascii_isalpha(words[1][0]);
+    parameter->numeric = !g_ascii_isalpha(strchr(parameter_lines[i], ' ')[1]);
     parameter->lossy = i == 3 || i == 4;
     combinations *= (int)parameter->values->len;
   }

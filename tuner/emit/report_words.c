@@ -69,8 +69,8 @@ char *words_coverage(const Result *result) {
 
 char *words_gain(const Run *run, const Result *result) {
   if (result->pick == result->baseline)
-    return g_strdup(result->decided ? "none: the baseline stays, as nothing beat it by a clear gain"
-                                    : "none so far: nothing has beaten the baseline by a clear gain");
+    return g_strdup(result->decided ? "none, as nothing beat the baseline by a clear gain"
+                                    : "none so far, as nothing has beaten the baseline by a clear gain");
   if (!isfinite(result->speedup)) return g_strdup("not measured");
   const Word speedup = word_ratio(result->speedup);
   if (!isfinite(result->speedup_high - result->speedup_low))

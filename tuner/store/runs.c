@@ -123,8 +123,8 @@ Run *store_newest_run(Store *store, GError **error) {
   g_autoptr(json_t) record = NULL;
   if (!read_record(store, "SELECT record, max(id) FROM runs", NULL, &record, error)) return NULL;
   g_autoptr(Run) run = record_from_json(&run_schema, record);
-  const bool whole = (run || database_no_run(store, error)) &&
-                     read_results(store, run->results, json_object_get(record, "results"), error) &&
+  if (!run) database_no_run(store, error);
+  const bool whole = run && read_results(store, run->results, json_object_get(record, "results"), error) &&
                      read_results(store, run->probes, json_object_get(record, "probes"), error) &&
                      (run_is_sound(run) || database_damaged(store, "a run does not fit its results", error));
   return whole ? g_steal_pointer(&run) : NULL;

@@ -56,17 +56,20 @@ function effectFigure(view, {p, labels, groups, share}, axis) {
       r: Math.min(4, half + 0.5), ...variantTip(view, group[0])});
   });
   return html("figure", {}, html("figcaption", {}, html("b", {}, name),
-    html("span", {class: "faint"}, `${share < 0.01 ? "under 1" : Math.round(100 * share)}% of the variance`)),
+    html("span", {class: "faint"}, `${share < 0.01 ? "<1" : Math.round(100 * share)}% of variance`)),
     plot.node, nearPick(view, p));
 }
 
 function effectsSection(view, effects) {
+  const SHOWN = 6;
   if (effects.length === 0) return null;
   const axis = timeAxis(effects.flatMap(({groups}) => groups.filter(group => group.length)
     .flatMap(group => [quantile(view, group, 0), quantile(view, group, 0.75)])));
+  const figures = some => html("div", {class: "figures"}, some.map(effect => effectFigure(view, effect, axis)));
   return section("effects", "Each parameter's effect",
     "For each value, the dot is its fastest variant and the box is the middle half of them. Lower is faster.",
-    html("div", {class: "figures"}, effects.map(effect => effectFigure(view, effect, axis))));
+    figures(effects.slice(0, SHOWN)), effects.length > SHOWN &&
+      html("details", {}, html("summary", {}, `${effects.length - SHOWN} more that matter less`), figures(effects.slice(SHOWN))));
 }
 
 function heatTable(view, across, down) {

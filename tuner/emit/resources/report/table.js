@@ -6,13 +6,13 @@ function tableColumns(view) {
     ({name, key: i => values[i], text: i => values[i] === null ? "" : format(values[i]), empty: !values.some(Boolean)});
   return [
     {name: "#", key: i => i + 1, text: i => formatCount(i + 1)},
+    {name: "status", key: i => view.status[i], text: i => view.status[i], words: true},
+    {...measure("time", view.time_us, formatTime), ranks: true},
+    measure("error", view.error, formatError),
     ...run.parameters.map(({name, values, numeric}, p) => {
       const keys = numeric ? values.map(parseFloat) : values;
       return {name, key: i => keys[view.point[p][i]], text: i => valueOf(view, i, p), words: true};
     }),
-    {name: "status", key: i => view.status[i], text: i => view.status[i], words: true},
-    {...measure("time", view.time_us, formatTime), ranks: true},
-    measure("error", view.error, formatError),
     measure("registers", view.registers),
     measure("spills", view.spill_bytes, bytes => formatCount(bytes) + " B"),
     measure("shared", view.shared_bytes, bytes => formatCount(bytes) + " B"),
@@ -57,9 +57,9 @@ function tableSection(view) {
   function turn(first) {
     start = first;
     const rows = kept.slice(start, start + PAGE);
-    body.replaceChildren(...rows.map(i => html("tr", {},
+    body.replaceChildren(...rows.map(i => html("tr", {}, html("td", {class: "marks"}, badges(view, i)),
       columns.map(c => html("td", {class: c.name === "status" && view.status[i] !== "ok" && "failed"}, c.text(i))),
-      html("td", {class: "remark", title: view.causes[view.cause[i]]}, badges(view, i), view.causes[view.cause[i]]))));
+      html("td", {class: "remark", title: view.causes[view.cause[i]]}, view.causes[view.cause[i]]))));
     position.textContent = rows.length === 0 ? "no match" :
       `${formatCount(start + 1)} to ${formatCount(start + rows.length)} of ${formatCount(kept.length)}`;
     previous.disabled = start === 0;
@@ -81,5 +81,5 @@ function tableSection(view) {
   }
   sort(columns.find(c => c.ranks) ?? columns[0]);
   return section("table", "All variants", "", html("p", {class: "controls"}, input, position, previous, next),
-    html("div", {class: "scroll"}, html("table", {}, html("thead", {}, html("tr", {}, headings, html("th"))), body)));
+    html("div", {class: "scroll"}, html("table", {}, html("thead", {}, html("tr", {}, html("th"), headings, html("th"))), body)));
 }
