@@ -63,7 +63,7 @@ Node *node_constant(Value value) {
 Node *node_variable(NodeKind kind, int index, const char *name) {
   Node *node = allocate(kind, 0);
   node->index = index;
-  node->name = g_intern_string(name);
+  node->name = name ? value_text(name).text : NULL;
   node->needs = kind == NODE_SLOT ? NEEDS_SLOTS : index;
   return node;
 }

@@ -2,6 +2,16 @@
 
 #include <math.h>
 
+/* g_intern_string would do, but its memory grows with the square of the number of texts. */
+Value value_text(const char *text) {
+  enum { CHUNK_BYTES = 4096 };
+  static GMutex lock;
+  static GStringChunk *texts;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  if (!texts) texts = g_string_chunk_new(CHUNK_BYTES);
+  return (Value){.kind = VALUE_TEXT, .text = g_string_chunk_insert_const(texts, text)};
+}
+
 bool value_is_number(Value value) {
   return value_is_whole(value) || value.kind == VALUE_REAL;
 }

@@ -13,7 +13,7 @@ typedef struct Value {
   union {
     int64_t integer; /* VALUE_INT and VALUE_BOOL */
     double real;
-    const char *text;        /* from g_intern_string */
+    const char *text;        /* from value_text: equal texts share one copy, which is never freed */
     const struct List *list; /* only inside expr/ */
   };
 } Value;
@@ -30,9 +30,7 @@ static inline Value value_real(double real) {
   return (Value){.kind = VALUE_REAL, .real = real};
 }
 
-static inline Value value_text(const char *text) {
-  return (Value){.kind = VALUE_TEXT, .text = g_intern_string(text)};
-}
+Value value_text(const char *text);
 
 bool value_is_number(Value value);
 double value_as_double(Value value);

@@ -31,6 +31,7 @@ static const Case answers[] = {
     {"gcd(12, -18), lcm(4, 6), abs(B), min(A, 2.5), pow(2, 5), log2(8), log(8, 2), sqrt(16)",
      "6 12 4 2.5 32 3.0 3.0 4.0"},
     {"cos(pi), math.e == exp(1), -inf < B, 0.1 + 0.2", "-1.0 True True 0.30000000000000004"},
+    {"len([str(i) + 'x' for i in range(5000)])", "5000"},
     {"2**53 + 1 == 2.0**53, 2**53 == 2.0**53", "False True"},
 };
 
