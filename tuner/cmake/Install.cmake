@@ -19,8 +19,8 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/completion.zsh RENAME _warptune
 
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/warptune)
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/warptuneConfig.cmake.in package/warptuneConfig.cmake
-  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR NO_SET_AND_CHECK_MACRO
-  NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_DATADIR
+  NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(package/warptuneConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/AddHeader.cmake ${CMAKE_CURRENT_LIST_DIR}/Tune.cmake.in

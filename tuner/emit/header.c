@@ -1,6 +1,8 @@
 #include "emit/header.h"
 
 #include "emit/header_parts.h"
+#include "model/error.h"
+#include "model/resource.h"
 
 static void add_names(Slots *slots, const Run *run) {
   g_autofree char *name = c_comment(run->name), *identifier = c_identifier(run->name),
@@ -13,20 +15,37 @@ static void add_names(Slots *slots, const Run *run) {
 }
 
 /* A file that would not change keeps its date, so that nothing is built again. */
-static bool save_text(const char *path, const char *text, GError **error) {
-  g_autofree char *old = NULL;
+static bool save_filled(Slots *slots, const char *resource, const char *path, GError **error) {
+  g_autofree char *text = slots_fill(slots, resource_text(resource)), *old = NULL;
   if (g_file_get_contents(path, &old, NULL, NULL) && g_str_equal(old, text)) return true;
   return g_file_set_contents(path, text, -1, error);
+}
+
+/* Beside the header, with .cuh for its .h. */
+static bool save_companion(Slots *slots, const Catalog *catalog, const char *header_path, GError **error) {
+  g_autofree char *header = g_path_get_basename(header_path);
+  if (!g_regex_match_simple("\\A(?:(?!\\?\\?)[^\"\\\\[:cntrl:]])*(?<!\\.cuh)\\z", header, G_REGEX_RAW, 0))
+    return error_set(error, ERROR_INPUT, "%s: a template's header needs a name that its .cuh can #include",
+                     header_path);
+  slots_add(slots, "header", "%s", header);
+  header_add_companion(slots, catalog);
+  const int stem = (int)(strlen(header_path) - (g_str_has_suffix(header_path, ".h") ? strlen(".h") : 0));
+  g_autofree char *path = g_strdup_printf("%.*s.cuh", stem, header_path);
+  return save_filled(slots, "emit/resources/tuned.cuh.in", path, error);
 }
 
 bool header_save(const GPtrArray *runs, const char *path, GError **error) {
   g_autoptr(Catalog) catalog = catalog_new(runs, error);
   if (!catalog) return false;
+  FOR_EACH (const Offer, offer, catalog->offers)
+    if (!offer->recipe && !catalog->run->replay)
+      return error_set(error, ERROR_FAILED, "%s: the run lacks the source of a pick: tune again", catalog->run->name);
   g_autoptr(Slots) slots = slots_new();
   add_names(slots, catalog->run);
   header_add_record(slots, catalog);
   header_add_constants(slots, catalog);
   if (!header_add_lookup(slots, catalog, error)) return false;
-  g_autofree char *header = slots_fill(slots, "emit/resources/tuned.h.in");
-  return save_text(path, header, error);
+  const Recipe *recipe = ((const Offer *)catalog->offers->pdata[0])->recipe;
+  if (recipe && recipe->companion && !save_companion(slots, catalog, path, error)) return false;
+  return save_filled(slots, "emit/resources/tuned.h.in", path, error);
 }

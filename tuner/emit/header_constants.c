@@ -38,7 +38,8 @@ static void add_macros(Slots *slots, const Catalog *catalog, const Constant *con
   const char *prefix = slots_text(slots, "PREFIX")->str;
   GString *out = slots_text(slots, "constants");
   if (constant->offer < 0) {
-    g_string_append_printf(out, "/* No variant passed at every size. */\n#define %s_TUNED_VARIANT (-1)\n", prefix);
+    g_string_append(out, "/* No variant passed at every size. */\n");
+    g_string_append_printf(out, "#define %s_TUNED_OPTIONS \"\"\n#define %s_TUNED_VARIANT (-1)\n", prefix, prefix);
     return;
   }
   if (!constant->general && !catalog->run->replay) g_string_append(out, "/* Checked at the tuned sizes only. */\n");

@@ -24,10 +24,6 @@ static Value read_value(const char *text, bool numeric) {
   return value_real(g_ascii_strtod(text, NULL));
 }
 
-static char *spell_value(const char *text, ValueKind kind) {
-  return kind == VALUE_TEXT ? c_string(text) : c_tokens(text);
-}
-
 static ValueKind parameter_kind(const Parameter *parameter) {
   ValueKind kind = VALUE_INT;
   FOR_EACH (const char, text, parameter->values) kind = MAX(kind, read_value(text, parameter->numeric).kind);
@@ -43,7 +39,7 @@ static CVariable size_variable(const Catalog *catalog, guint index) {
   CVariable variable = {.kind = VALUE_INT};
   FOR_EACH (const Entry, entry, catalog->entries) {
     const Setting *setting = entry->result->size->pdata[index];
-    variable.kind = MAX(variable.kind, read_value(setting->value, setting->numeric).kind);
+    variable.kind = MAX(variable.kind, read_value(setting->value, true).kind);
     g_autofree char *name = member_name(g_str_equal(setting->name, "t") ? "size_of_" : "size_", setting->name);
     variable.name = g_intern_string(name);
   }
@@ -51,8 +47,7 @@ static CVariable size_variable(const Catalog *catalog, guint index) {
 }
 
 static void add_equality(GString *out, const CVariable *size, const char *other) {
-  if (out->len) g_string_append(out, " && ");
-  g_string_append_printf(out, size->kind == VALUE_TEXT ? "strcmp(%s, %s) == 0" : "%s == %s", size->name, other);
+  g_string_append_printf(out, "%s%s == %s", out->len ? " && " : "", size->name, other);
 }
 
 static void add_size(Slots *slots, const CVariable *size) {
@@ -62,43 +57,40 @@ static void add_size(Slots *slots, const CVariable *size) {
   slots_add(slots, "more_sizes", ", %s%s", type, name);
   slots_add(slots, "more_names", ", %s", name);
   slots_add(slots, "keep_sizes", "  config.%s = %s;\n", name, name);
-  slots_add(slots, "config_sizes", ", config.%s", name);
+  slots_add(slots, "sizes", "%s%s%s", slots_text(slots, "sizes")->len ? ", " : "", type, name);
   g_autofree char *tuned = g_strconcat("tuned[i].", name, NULL);
   add_equality(slots_text(slots, "exact"), size, tuned);
   if (slots_text(slots, "distance")->len) slots_add(slots, "distance", " *\n                            ");
-  if (size->kind == VALUE_TEXT) /* another word is farther than any number */
-    slots_add(slots, "distance", "(strcmp(%s, %s) == 0 ? 1 : 1e20)", name, tuned);
-  else
-    slots_add(slots, "distance", "%s_tuned_ratio((double)%s, (double)%s)", slots_text(slots, "prefix")->str, name,
-              tuned);
+  slots_add(slots, "distance", "%s_tuned_ratio((double)%s, (double)%s)", slots_text(slots, "prefix")->str, name, tuned);
 }
 
 static void add_row(const Lookup *lookup, const Entry *entry) {
   g_autofree char *card = c_string(entry->result->card->name);
   slots_add(lookup->slots, "rows", "      {%s, %d, ", card, entry->result->card->arch);
   FOR_EACH (const Setting, setting, entry->result->size) {
-    g_autofree char *value = spell_value(setting->value, lookup->sizes[setting_index].kind);
+    g_autofree char *value = value_spell(read_value(setting->value, true));
     slots_add(lookup->slots, "rows", "%s, ", value);
   }
   slots_add(lookup->slots, "rows", "%d, %d, %d},\n", entry->pick, entry->pick_general ? entry->pick : -1,
             entry->baseline_sound ? entry->baseline : -1);
 }
 
-/* An expression that needs the maths library, such as sin(n), becomes its value at each tuned size and 0 elsewhere. */
+/* An expression that needs the maths library, such as sin(n), becomes its value at each tuned size. At any other
+ * the variant is not valid. */
 static char *tabulate(const Lookup *lookup, const Expr *expr) {
   g_autofree Value *environment = g_new0(Value, lookup->problem->len + 1);
   GString *table = g_string_new(NULL);
   FOR_EACH (const Entry, entry, lookup->catalog->entries) {
     g_autoptr(GString) here = g_string_new(NULL);
     FOR_EACH (const Setting, setting, entry->result->size) {
-      environment[setting_index] = read_value(setting->value, setting->numeric);
-      g_autofree char *value = spell_value(setting->value, lookup->sizes[setting_index].kind);
+      environment[setting_index] = read_value(setting->value, true);
+      g_autofree char *value = value_spell(read_value(setting->value, true));
       add_equality(here, &lookup->sizes[setting_index], value);
     }
     g_autofree char *value = expr_spell_c(expr, environment, lookup->sizes, lookup->prefix, NULL);
     if (value) g_string_append_printf(table, "%s ? %s : ", here->str, value);
   }
-  return g_string_free(g_string_append(table, "0"), FALSE);
+  return g_string_free(g_string_append(table, "(config.valid = 0)"), FALSE);
 }
 
 static bool add_expression(const Lookup *lookup, const char *text, GError **error) {
@@ -111,11 +103,13 @@ static bool add_expression(const Lookup *lookup, const char *text, GError **erro
   return true;
 }
 
-static bool add_scalar(const Lookup *lookup, guint step, const char *member, const char *text, GError **error) {
+/* A statement of `before`, the expression and `after`; nothing when there is no expression. */
+static bool add_statement(const Lookup *lookup, const char *before, const char *text, const char *after,
+                          GError **error) {
   if (!text) return true;
-  slots_add(lookup->slots, "cases", "    config.launch[%u].%s = ", step, member);
+  slots_add(lookup->slots, "cases", "    %s", before);
   if (!add_expression(lookup, text, error)) return false;
-  slots_add(lookup->slots, "cases", ";\n");
+  slots_add(lookup->slots, "cases", "%s;\n", after);
   return true;
 }
 
@@ -130,23 +124,32 @@ static bool add_dimensions(const Lookup *lookup, guint step, const char *member,
   return true;
 }
 
-static bool add_recipe(const Lookup *lookup, const Recipe *recipe, GError **error) {
+static bool add_launch(const Lookup *lookup, guint step, const LaunchRule *rule, GError **error) {
+  g_autofree char *kernel = c_string(rule->kernel),
+                  *shared = g_strdup_printf("config.launch[%u].shared_bytes = ", step),
+                  *cooperative = g_strdup_printf("config.launch[%u].cooperative = ", step);
+  slots_add(lookup->slots, "cases", "    config.launch[%u].kernel = %s;\n", step, kernel);
+  return add_dimensions(lookup, step, "grid", rule->grid, error) &&
+         add_dimensions(lookup, step, "block", rule->block, error) &&
+         (!rule->cluster->len || add_dimensions(lookup, step, "cluster", rule->cluster, error)) &&
+         add_statement(lookup, shared, rule->shared, "", error) &&
+         add_statement(lookup, cooperative, rule->cooperative, "", error);
+}
+
+static bool add_recipe(const Lookup *lookup, const Recipe *recipe, bool first, GError **error) {
   g_autofree char *options = recipe_options(recipe), *string = c_string(options);
   slots_add(lookup->slots, "cases", "    config.options = %s;\n", string);
-  FOR_EACH (const Shape, shape, recipe->shapes) {
-    g_autofree char *kernel = c_string(shape->kernel);
-    slots_add(lookup->slots, "cases", "    config.launch[%u].kernel = %s;\n", shape_index, kernel);
-    if (!add_dimensions(lookup, shape_index, "grid", shape->grid, error) ||
-        !add_dimensions(lookup, shape_index, "block", shape->block, error) ||
-        (shape->cluster->len && !add_dimensions(lookup, shape_index, "cluster", shape->cluster, error)) ||
-        !add_scalar(lookup, shape_index, "shared_bytes", shape->shared, error) ||
-        !add_scalar(lookup, shape_index, "cooperative", shape->cooperative, error))
-      return false;
-  }
-  FOR_EACH (const char, constraint, recipe->constraints) {
-    slots_add(lookup->slots, "cases", "    if (!(");
-    if (!add_expression(lookup, constraint, error)) return false;
-    slots_add(lookup->slots, "cases", ")) config.valid = 0;\n");
+  FOR_EACH (const LaunchRule, rule, recipe->rules)
+    if (!add_launch(lookup, rule_index, rule, error)) return false;
+  FOR_EACH (const char, constraint, recipe->constraints)
+    if (!add_statement(lookup, "if (!(", constraint, ")) config.valid = 0", error)) return false;
+  if (!recipe->companion) return true;
+  FOR_EACH (const Quantity, quantity, recipe->companion->quantities) {
+    if (first)
+      slots_add(lookup->slots, "members", "  %s%s;\n", type_names[quantity->real ? VALUE_REAL : VALUE_INT],
+                quantity->name);
+    g_autofree char *member = g_strdup_printf("config.%s = ", quantity->name);
+    if (!add_statement(lookup, member, quantity->expression, "", error)) return false;
   }
   return true;
 }
@@ -158,11 +161,12 @@ static bool add_cases(const Lookup *lookup, GError **error) {
     FOR_EACH (const Parameter, parameter, run->parameters) {
       const ValueKind kind = parameter_kind(parameter);
       g_autofree char *name = member_name("param_", parameter->name),
-                      *value = spell_value(run_value(run, offer->point, parameter_index), kind);
+                      *value =
+                          (kind == VALUE_TEXT ? c_string : c_tokens)(run_value(run, offer->point, parameter_index));
       if (offer_index == 0) slots_add(lookup->slots, "members", "  %s%s;\n", type_names[kind], name);
       slots_add(lookup->slots, "cases", "    config.%s = %s;\n", name, value);
     }
-    if (offer->recipe && !add_recipe(lookup, offer->recipe, error)) return false;
+    if (offer->recipe && !add_recipe(lookup, offer->recipe, offer_index == 0, error)) return false;
     slots_add(lookup->slots, "cases", "    break;\n");
   }
   return true;
@@ -171,7 +175,7 @@ static bool add_cases(const Lookup *lookup, GError **error) {
 static void add_launch_support(const Lookup *lookup, const Recipe *recipe) {
   Slots *slots = lookup->slots;
   slots_add(slots, "members", "  const char *options; /* for the compiler */\n  %s_launch launch[%u];\n",
-            lookup->prefix, recipe->shapes->len);
+            lookup->prefix, recipe->rules->len);
   slots_include(slots, "check_launches", "emit/resources/tuned_check.h.in");
   slots_include(slots, "helpers", "emit/resources/tuned_launch.h.in");
   g_autofree char *helpers =

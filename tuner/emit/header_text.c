@@ -64,12 +64,12 @@ static gboolean fill_slot(const GMatchInfo *match, GString *filled, void *slots)
   return FALSE;
 }
 
-char *slots_fill(Slots *slots, const char *resource) {
+char *slots_fill(Slots *slots, const char *text) {
   g_autoptr(GRegex) slot = g_regex_new("(?|^@(\\w+)@\\n|@(\\w+)@)", G_REGEX_MULTILINE, 0, NULL);
-  return g_regex_replace_eval(slot, resource_text(resource), -1, 0, 0, fill_slot, slots, NULL);
+  return g_regex_replace_eval(slot, text, -1, 0, 0, fill_slot, slots, NULL);
 }
 
 void slots_include(Slots *slots, const char *name, const char *resource) {
-  g_autofree char *text = slots_fill(slots, resource);
+  g_autofree char *text = slots_fill(slots, resource_text(resource));
   g_string_append(slots_text(slots, name), text);
 }

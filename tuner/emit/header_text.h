@@ -20,8 +20,8 @@ Slots *slots_new(void);
 /* The slot's text so far. `name` must outlive the slots. */
 GString *slots_text(Slots *slots, const char *name);
 void slots_add(Slots *slots, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* The resource with each slot filled. One that stands alone on its line replaces the line, so it may come to nothing.
+/* The text with each slot filled. One that stands alone on its line replaces the line, so it may come to nothing.
  */
-char *slots_fill(Slots *slots, const char *resource);
+char *slots_fill(Slots *slots, const char *text);
 /* Adds the filled resource to a slot. */
 void slots_include(Slots *slots, const char *name, const char *resource);

@@ -9,14 +9,30 @@ typedef struct {
   char *kernel;                      /* with its parameters substituted */
   GPtrArray *grid, *block, *cluster; /* of char *: up to three expressions each */
   char *shared, *cooperative;        /* expressions, or NULL */
-} Shape;
-DECLARE_RECORD(Shape, shape_schema)
+} LaunchRule;
+DECLARE_RECORD(LaunchRule, launch_rule_schema)
+
+/* A number that follows from the variant and the size, such as a buffer's length. */
+typedef struct {
+  char *name; /* as a member of the header's config */
+  char *expression;
+  bool real;
+} Quantity;
+DECLARE_RECORD(Quantity, quantity_schema)
+
+/* A host function that each variant has its own form of. Its texts may hold the slots @prefix@ and @variant@. */
+typedef struct {
+  char *head; /* all before the brace; the same in every variant */
+  char *call; /* of itself, with its own parameters */
+  char *body;
+} Method;
+DECLARE_RECORD(Method, method_schema)
 
 /* A template's variant as CUDA source. */
 typedef struct {
-  char *records;  /* the user's plain records */
-  char *code;     /* the variant, with its own bytes_, pack_, unpack_ and launch functions; fit for a namespace */
-  char *dispatch; /* the functions that users call; in each, @forward CALL@ stands for CALL in the chosen variant */
+  char *source;          /* its types, macros and kernels, fit for a namespace */
+  GPtrArray *quantities; /* of Quantity, which the methods read */
+  GPtrArray *methods;    /* of Method */
 } Companion;
 DECLARE_RECORD(Companion, companion_schema)
 
@@ -29,7 +45,7 @@ typedef struct {
   char *prelude;          /* the toolkit's includes, which must come before the macros */
   char *macros;           /* a #define line for each parameter and derived value that the source uses */
   GPtrArray *constraints; /* of char *: the expressions that depend on the size */
-  GPtrArray *shapes;      /* of Shape, in the order launched */
+  GPtrArray *rules;       /* of LaunchRule, in the order launched */
   Companion *companion;   /* NULL for a plain kernel */
 } Recipe;
 DECLARE_RECORD(Recipe, recipe_schema)
