@@ -114,6 +114,7 @@ static int build_state(Build *build, guint depth, bool faulty) {
   Group *group = build->group;
   if (depth == group->layers->len) {
     if (faulty) group_keep_fault(group, build->environment);
+    if (group_is_refused(group)) build->tries = MOST_TRIES;
     return faulty ? STATE_DEAD : 0;
   }
   Memory *memory = &build->memories[depth];

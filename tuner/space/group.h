@@ -40,7 +40,12 @@ typedef struct {
   /* Without a diagram: valid points, one index for each layer, and the running sum of their weights. */
   GArray *seeds, *seed_weights;
   GError *fault; /* from a constraint, at a point that none of the others excludes */
+  bool strict;   /* a fault ends the counting, since the space will be refused */
 } Group;
+
+static inline bool group_is_refused(const Group *group) {
+  return group->strict && group->fault;
+}
 
 /* `intervals` must outlive the group. */
 Group *group_new(const Interval *intervals);

@@ -37,7 +37,8 @@ void probe_estimate(Group *group, Value *environment) {
   g_autofree int *seed = g_new(int, group->layers->len);
   double total = 0;
   int probes = 0;
-  for (int tries = 0; tries < MOST_TRIES && group->seed_weights->len < MOST_SEEDS; probes++) {
+  for (int tries = 0; tries < MOST_TRIES && group->seed_weights->len < MOST_SEEDS && !group_is_refused(group);
+       probes++) {
     const double weight = probe(group, random, environment, seed, &tries);
     unbind(group, environment);
     if (weight == 0) continue;

@@ -91,7 +91,7 @@ static void count_group(const Space *space, Group *group) {
     return;
   }
   diagram_build(group, environment, space->slots);
-  if (!group->exact) probe_estimate(group, environment);
+  if (!group->exact && !group_is_refused(group)) probe_estimate(group, environment);
 }
 
 Space *space_build(const Sweep *sweep, const Value *size, const int *fixed, guint constraints) {
@@ -107,6 +107,7 @@ Space *space_build(const Sweep *sweep, const Value *size, const int *fixed, guin
   space->valid = 1;
   space->exact = true;
   FOR_EACH (Group, group, space->groups) {
+    group->strict = !fixed && constraints == sweep->constraints->len;
     count_group(space, group);
     space->valid *= group->valid;
     space->exact &= group->exact;

@@ -117,6 +117,8 @@ static void test_no_parameters(void) {
 static void test_faults(void) {
   static const char *const faults[][3] = {
       {"A: 4, 6; B: 2, 0", "A > 4; A % B == 0", "s.ini:2: division by zero (with A=6, B=0)"},
+      {"A: range(9999)", "sum(0 for x in range(n + A) if x < 0)",
+       "s.ini:1: it takes more than 10000000 steps to evaluate (with n=67108864, A=0)"},
       {"A: 0", "n // A", "s.ini:1: division by zero (with n=67108864, A=0)"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
