@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include <string.h>
-
 typedef struct {
   const char *parameter, *declared;
   bool fits;
@@ -41,22 +39,20 @@ static const Pairing pairings[] = {
     {"Triple", "Pair 1, 2", false},
 };
 
-/* One kernel takes them all, and the log names each that does not fit. */
 static void test_types(void) {
-  g_autoptr(GString) source = g_string_new("struct Pair { float a, b; };\nstruct Triple { float a, b, c; };\n"
-                                           "enum Choice { one };\nextern \"C\" __global__ void k(float *y");
-  g_autoptr(GString) sections = g_string_new("[record Pair]\na = float\nb = float\n[arguments]\ny = out float[1]\n");
   for (size_t i = 0; i < G_N_ELEMENTS(pairings); i++) {
-    g_string_append_printf(source, ", %s", pairings[i].parameter);
-    g_string_append_printf(sections, "p%zu = %s\n", i, pairings[i].declared);
-  }
-  g_autoptr(Fixture) fixture = fixture_kernel(g_string_append(source, ") {}")->str, sections->str);
-  g_autoptr(Binary) binary = fixture_binary(fixture, "");
-  assert_contains(binary->log, ARGUMENT_MISMATCH);
-  for (size_t i = 0; i < G_N_ELEMENTS(pairings); i++) {
-    g_autofree char *mention = g_strdup_printf("s.ini:%zu: p%zu is declared as", i + 9, i);
-    if (pairings[i].fits == !!strstr(binary->log, mention))
-      g_error("%s for %s:\n%s", pairings[i].declared, pairings[i].parameter, binary->log);
+    g_autofree char *source = g_strdup_printf("struct Pair { float a, b; };\nstruct Triple { float a, b, c; };\n"
+                                              "enum Choice { one };\nextern \"C\" __global__ void k(float *y, %s) {}",
+                                              pairings[i].parameter);
+    g_autofree char *sections = g_strconcat(
+        "[record Pair]\na = float\nb = float\n[arguments]\ny = out float[1]\np = ", pairings[i].declared, NULL);
+    g_autoptr(Fixture) fixture = fixture_kernel(source, sections);
+    g_autoptr(Binary) binary = fixture_binary(fixture, "");
+    if (pairings[i].fits != !binary->log)
+      g_error("%s for %s: %s", pairings[i].declared, pairings[i].parameter, binary->log);
+    if (pairings[i].fits) continue;
+    assert_contains(binary->log, ARGUMENT_MISMATCH);
+    assert_contains(binary->log, "s.ini:9: p is declared as");
   }
 }
 
