@@ -38,33 +38,38 @@ static bool is_derived(const Sweep *sweep, const Expr *expr) {
   return false;
 }
 
-/* Sets one number of a value. What the sweep derives from the size or the parameters is derived here too; what it
- * states outright is the caller's to give, and then this returns true. */
+/* Adds to the declaration of a value an assignment of one of its numbers. What the sweep derives from the size or the
+ * parameters is derived here too; what it states outright is the caller's to give, and then this returns true. */
 static bool add_lane(Preparer *preparer, const Argument *argument, const Part *part, const char *path, guint index) {
   CompanionWriter *writer = preparer->writer;
   const Expr *expr = argument->values->pdata[index];
   const char *name = local_name(argument);
-  g_string_append_printf(preparer->body, "  %s_value%s = ", argument->name, path);
+  if (*path) g_string_append_printf(preparer->body, ";\n  %s_value%s", argument->name, path);
+  g_string_append(preparer->body, " = ");
   if (!part->type) {
     const Argument *buffer = pointed_buffer(writer->sweep, expr, writer->environment, NULL);
-    g_string_append_printf(preparer->body, "array_at<%s>(%s, 0);\n",
+    g_string_append_printf(preparer->body, "array_at<%s>(%s, 0)",
                            shape_form(writer->sweep, writer->shape, buffer)->type, local_name(buffer));
     return false;
   }
   if (!is_derived(writer->sweep, expr)) {
-    g_string_append_printf(preparer->body, "%s%s;\n", name, path);
+    g_string_append_printf(preparer->body, "%s%s", name, path);
     return true;
   }
   char *quantity = g_strdup_printf(argument->values->len > 1 ? "value_%s_%u" : "value_%s", argument->name, index);
-  g_string_append_printf(preparer->body, "config.%s;\n", quantity);
-  companion_add_quantity(writer, quantity, expr, scalar_is_real(part->element.scalar));
+  const bool real = scalar_is_real(part->element.scalar);
+  if (real)
+    g_string_append_printf(preparer->body, "config.%s", quantity);
+  else
+    g_string_append_printf(preparer->body, "launcher.fit<%s>(config.%s)", scalar_name(part->element.scalar), quantity);
+  companion_add_quantity(writer, quantity, expr, real);
   return false;
 }
 
 /* Declares NAME_value, in the variant's own type. */
 static void add_value(Preparer *preparer, const Argument *argument) {
   const Form *form = shape_form(preparer->writer->sweep, preparer->writer->shape, argument);
-  g_string_append_printf(preparer->body, "  %s %s_value;\n", form->type, argument->name);
+  g_string_append_printf(preparer->body, "  %s %s_value", form->type, argument->name);
   bool given = false;
   guint index = 0;
   FOR_EACH (const Part, part, form->parts)
@@ -75,6 +80,7 @@ static void add_value(Preparer *preparer, const Argument *argument) {
       g_string_append(path, lane_suffix(part, lane % part->element.lanes));
       given |= add_lane(preparer, argument, part, path->str, index++);
     }
+  g_string_append(preparer->body, ";\n");
   if (given) add_value_parameter(preparer, argument, form);
   if (argument->is_symbol)
     g_string_append_printf(preparer->body, "  launcher.set(&@variant@::%s, %s_value);\n", argument->name,
@@ -92,7 +98,8 @@ static void append_port(const Preparer *preparer, const Port *port) {
   else if (port->kind == PORT_PITCH)
     g_string_append(body, pitch);
   else if (port->kind != PORT_POINTER)
-    g_string_append_printf(body, "int(config.%s_%s)", port->kind == PORT_ROWS ? "rows" : "columns", argument->name);
+    g_string_append_printf(body, "launcher.fit<int>(config.%s_%s)", port->kind == PORT_ROWS ? "rows" : "columns",
+                           argument->name);
   else if (!before)
     g_string_append_printf(body, "static_cast<%s>(%s)", port->type, local_name(argument));
   else

@@ -43,12 +43,17 @@ static char *packed_member(const Form *form, guint member, const char *place) {
   return g_strdup_printf("items[%s]%s", place, path);
 }
 
-static void append_copies(GString *body, const Form *form, guint member, bool packing) {
+/* A vector whose precision is tuned is converted lane by lane. */
+static void append_copies(GString *body, const Argument *buffer, const Form *form, guint member, bool packing) {
   const Part *part = form->parts->pdata[member];
   g_autofree char *path = member_path(part), *packed = packed_member(form, member, form->column_major ? "place" : "i");
-  const bool narrow = part->element.scalar == SCALAR_HALF || part->element.scalar == SCALAR_BFLOAT16;
-  for (int lane = 0; lane < part->element.lanes; lane++) {
-    const char *suffix = lane_suffix(part, lane);
+  Element declared;
+  const char *type =
+      buffer->structure ? ((const Member *)buffer->structure->members->pdata[member])->type : buffer->type;
+  const bool whole = element_parse(type, &declared) && declared.lanes > 1;
+  const bool narrow = !whole && (part->element.scalar == SCALAR_HALF || part->element.scalar == SCALAR_BFLOAT16);
+  for (int lane = 0; lane < (whole ? 1 : part->element.lanes); lane++) {
+    const char *suffix = whole ? "" : lane_suffix(part, lane);
     g_string_append(body, "    ");
     if (part->count) g_string_append_printf(body, "for (int k = 0; k < %d; k++) ", part->count);
     if (packing)
@@ -75,7 +80,7 @@ static char *copy_body(const Argument *buffer, const Form *form, bool packing) {
     g_string_append_printf(
         body, "    const long long place = i %% config.columns_%s * config.rows_%s + i / config.columns_%s;\n", name,
         name, name);
-  for (guint member = 0; member < form->parts->len; member++) append_copies(body, form, member, packing);
+  for (guint member = 0; member < form->parts->len; member++) append_copies(body, buffer, form, member, packing);
   return g_string_free(g_string_append(body, "  }\n"), FALSE);
 }
 
