@@ -1,0 +1,111 @@
+/* What `init` guesses for ordinary kernels. Each sweep must load, and compile against its kernel's signature. */
+#include <string.h>
+
+#include "fixture.h"
+#include "variant/starter.h"
+
+static const char placeholder[] =
+    "[kernel]\nsource = k.cu\nname = k\n[launch]\nblock = 1\ngrid = 1\n[arguments]\ny = out int[1]\n";
+
+static char *try_start(Fixture *fixture, const char *source, const char *kernel, GError **error) {
+  fixture_write(fixture, "k.cu", source, -1);
+  g_autofree char *path = g_build_filename(fixture->folder, "k.cu", NULL);
+  g_autofree char *sweep_path = g_build_filename(fixture->folder, "s.ini", NULL);
+  return starter_sweep(path, kernel, sweep_path, error);
+}
+
+/* Each of `lines` stands in the sweep, comments aside. */
+static void assert_starts(const char *source, const char *kernel, const char *lines) {
+  g_autoptr(Fixture) fixture =
+      fixture_new("s.ini", placeholder, "k.cu", "", "types.h", "typedef double real_t;\n", NULL);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *text = try_start(fixture, source, kernel, &error);
+  g_assert_no_error(error);
+  g_autoptr(GRegex) comment = g_regex_new(" *;.*", 0, 0, NULL);
+  g_autofree char *bare = g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL);
+  g_auto(GStrv) wanted = g_strsplit(lines, "\n", -1);
+  for (char **line = wanted; *line; line++) {
+    g_autofree char *whole = g_strconcat("\n", *line, "\n", NULL);
+    assert_contains(bare, whole);
+  }
+  fixture_write(fixture, "s.ini", text, -1);
+  fixture_reload(fixture);
+  g_assert_no_error(fixture->error);
+  assert_compiles(fixture, "");
+  g_autoptr(Plan) plan = fixture_plan(fixture, "");
+  g_assert_no_error(fixture->error);
+  g_assert_null(plan->refusal);
+}
+
+static void test_macros(void) {
+  assert_starts("#ifndef ITEMS\n#define ITEMS 4\n#endif\n#ifndef kernel_tuner\n#define PAD 2\n#endif\n#define FIXED 3\n"
+                "extern \"C\" __global__ void k(float *Y, float *x, float a, int n) {\n"
+                "  const int I = blockIdx.x * BLOCK_SIZE * ITEMS + threadIdx.x + PAD + FIXED;\n"
+                "#if MODE == 2\n#elif defined(USE_LDG) && __CUDA_ARCH__ > 300\n#endif\n"
+                "  if (I < n) Y[I] += a * x[I];\n}\n"
+                "#ifndef __CUDACC_RTC__\nint main() { return EXIT_SUCCESS; }\n#endif\n",
+                NULL,
+                "[parameters]\nITEMS = 2, 4, 8\nPAD = 1, 2, 4\nBLOCK_SIZE = 128, 256, 512\nMODE = 0, 1, 2\n"
+                "options = {DEFINE_USE_LDG}\ngrid = ceil(n / (BLOCK_SIZE * ITEMS))\nY = inout float[n] zeros\n"
+                "x = in float[n] uniform(0, 1)\na = float 0.5\nn = int n\nBLOCK_SIZE = 256");
+}
+
+static void test_matrix(void) {
+  assert_starts("#include \"types.h\"\n#ifndef TILE\n#define TILE 16\n#endif\n"
+                "__global__ void other(int *p) { *p = 1; }\n"
+                "__global__ void flip(real_t *__restrict__ to, const real_t from[], size_t height, size_t width) {\n"
+                "  int x = blockIdx.x * TILE + threadIdx.x, y = blockIdx.y * TILE + threadIdx.y;\n"
+                "  to[x * height + y] = from[y * width + x];\n}\n",
+                "flip",
+                "block = TILE, TILE\ngrid = ceil(width / TILE), ceil(height / TILE)\nfits = TILE * TILE <= 1024\n"
+                "to = out double[height * width]\nheight = size_t height");
+}
+
+static void test_template_and_structs(void) {
+  assert_starts(
+      "constexpr int RADIUS = 3;\nnamespace a { namespace b {\n"
+      "struct View { const float *data; float *sums; int n, pad[2]; __device__ int f() { return n; } };\n"
+      "typedef struct { float x, y; } Point;\n__constant__ float taps[2 * RADIUS + 1];\n"
+      "template <typename T, int ITEMS = 2, bool FAST = false>\n"
+      "__global__ void __launch_bounds__(512) k(unsigned *bins, Point *p, View v, T s, float2, int n) {\n"
+      "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+      "  atomicAdd(&bins[i], 1u);\n  p[i].x *= s * taps[0];\n  v.sums[i] = v.data[i];\n}\n}}\n",
+      "k",
+      "name = a::b::k<T, ITEMS, FAST>\nT = float\nITEMS = 1, 2, 4\nFAST = false, true\nfits = THREADS <= 512\n"
+      "bins = inout unsigned[n] zeros\np = inout Point[n]\nv_sums = out float[n]\n"
+      "v = View v_data, v_sums, n, 4, 4\ns = T 0.5\nunnamed_5 = float2 0.5, 0.5\npad = int[2]\n"
+      "arguments = bins, p, v, s, unnamed_5, n\na::b::taps = in float[2 * 3 + 1] uniform(0, 1)");
+}
+
+static void test_sparse(void) {
+  assert_starts("#define BLOCK 128\n"
+                "__global__ void k(int rows, const int *row_ptr, const int *col_idx, const float *x, float *y) {\n"
+                "  int r = blockIdx.x * BLOCK + threadIdx.x;\n  float s = 0;\n"
+                "  for (int j = row_ptr[r]; j < row_ptr[r + 1]; j++) s += x[col_idx[j]];\n  y[r] = s;\n}\n",
+                NULL, "block = 128\nrow_ptr = in int[rows + 1] iota\ncol_idx = in int[rows] integers(0, rows)");
+}
+
+static void test_refusals(void) {
+  static const char *const cases[][3] = {
+      {"__global__ void declared(int *);", NULL, "defines no __global__"},
+      {"__global__ void a(int *p) {}\n__global__ void b() {}", NULL, "name one after the file: a, b"},
+      {"__global__ void a(int *p) {}", "c", "no kernel named c; it has a"},
+      {"__global__ void a(int *p) {}", NULL, "writes through none of its pointers"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = fixture_new("s.ini", placeholder, "k.cu", "", NULL);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(try_start(fixture, cases[i][0], cases[i][1], &error));
+    assert_contains(error->message, cases[i][2]);
+  }
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/starter/macros", test_macros);
+  g_test_add_func("/starter/matrix", test_matrix);
+  g_test_add_func("/starter/template_and_structs", test_template_and_structs);
+  g_test_add_func("/starter/sparse", test_sparse);
+  g_test_add_func("/starter/refusals", test_refusals);
+  return g_test_run();
+}
