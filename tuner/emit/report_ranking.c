@@ -23,19 +23,14 @@ static bool is_shown(const Ranking *ranking, const Trial *trial) {
   return false;
 }
 
-static int ties_then_fastest(gconstpointer a, gconstpointer b) {
-  const Trial *first = *(Trial *const *)a;
-  const Trial *second = *(Trial *const *)b;
-  if (first->tie != second->tie) return second->tie - first->tie;
-  return (first->time_us > second->time_us) - (first->time_us < second->time_us);
+static int ties_first(gconstpointer a, gconstpointer b) {
+  return (*(Trial *const *)b)->tie - (*(Trial *const *)a)->tie;
 }
 
 /* Variants that share a measurement share a row. */
 static void choose_rows(Ranking *ranking, guint count) {
-  g_autoptr(GPtrArray) ranked = g_ptr_array_new();
-  FOR_EACH (Trial, trial, ranking->result->trials)
-    if (trial->status == STATUS_OK && isfinite(trial->time_us)) g_ptr_array_add(ranked, trial);
-  g_ptr_array_sort(ranked, ties_then_fastest);
+  g_autoptr(GPtrArray) ranked = result_fastest_first(ranking->result);
+  g_ptr_array_sort(ranked, ties_first); /* stable */
   g_ptr_array_add(ranking->rows, (Trial *)ranking->pick);
   FOR_EACH (Trial, trial, ranked)
     if (ranking->rows->len < count && !is_shown(ranking, trial))

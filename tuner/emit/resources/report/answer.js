@@ -62,8 +62,12 @@ function answerSection(view) {
 function findingsSection(view) {
   const findings = run.findings.filter(({result, tone}) => tone !== "said" && (result < 0 || result === view.index));
   findings.sort((a, b) => (b.tone === "caution") - (a.tone === "caution"));
-  return findings.length > 0 && section("findings", "Findings", "", html("ul", {}, findings.map(({kind, tone, message}) =>
-    html("li", {class: tone}, html("span", {}, kind.replaceAll("_", " ")), html("p", {}, message)))));
+  function item({kind, tone, message}) {
+    const name = run.parameters.map(parameter => parameter.name).find(start => message.startsWith(start + ": "));
+    return html("li", {class: tone}, html("span", {}, name ?? kind.replaceAll("_", " ")),
+      html("p", {}, name ? message.slice(name.length + 2) : message));
+  }
+  return findings.length > 0 && section("findings", "Findings", "", html("ul", {}, findings.map(item)));
 }
 
 function failuresSection() {

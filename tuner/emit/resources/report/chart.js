@@ -33,7 +33,7 @@ const timeAxis = times => logAxis(least(times), most(times), us => formatTime(us
 
 function labelAxis(labels, width) {
   const room = Math.min(12, most(labels.map(label => label.length)));
-  const every = Math.ceil(labels.length * (7 * room + 6) / width);
+  const every = Math.ceil(labels.length * (7 * room + 9) / width);
   return {at: index => (index + 0.5) / labels.length, ticks: range(labels.length).filter(i => i % every === 0),
           format: index => shorten(labels[index], room), bare: true};
 }

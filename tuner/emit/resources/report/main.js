@@ -2,9 +2,10 @@
 
 function sectionsOf(view) {
   const effects = effectsOf(view);
+  const charts = [heatSection(view, effects), errorSection(view), spreadSection(view)].filter(Boolean);
   return [
     answerSection(view), findingsSection(view), sizesSection(), rankedSection(view), effectsSection(view, effects),
-    html("div", {class: "pairs"}, heatSection(view, effects), errorSection(view), spreadSection(view), progressSection(view)),
+    html("div", {class: "pairs"}, charts, progressSection(view, charts.length % 2 === 0)),
     failuresSection(), tableSection(view)];
 }
 

@@ -23,7 +23,10 @@ function effectsOf(view) {
     const filled = groups.filter(group => group.length);
     const between = filled.reduce((sum, group) =>
       sum + group.length * (mean(group.map(i => Math.log(view.time_us[i]))) - centre) ** 2, 0);
-    return {p, labels, groups, varies: filled.length > 1, share: between / logs.length / variance || 0};
+    const explained = between / logs.length / variance || 0;
+    const spare = logs.length - filled.length; // many values explain some by chance, which is taken off
+    const share = spare ? 1 - (1 - explained) * (logs.length - 1) / spare : explained;
+    return {p, labels, groups, varies: filled.length > 1, share};
   }).filter(effect => effect.varies).sort((a, b) => b.share - a.share);
 }
 

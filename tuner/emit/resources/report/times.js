@@ -15,7 +15,9 @@ function rankedSection(view) {
   const axis = timeAxis(scaled.flatMap(i => [low(i), high(i)]));
   const percent = time => 100 * axis.at(time) + "%";
   const varied = range(run.parameters.length).filter(p => rows.some(i => view.point[p][i] !== view.point[p][rows[0]]));
-  const columns = varied.length <= 6;
+  const LETTERS = 60; // what fits beside the intervals, with three between columns
+  const widest = p => most([run.parameters[p].name, ...rows.map(i => valueOf(view, i, p))].map(text => text.length));
+  const columns = varied.reduce((sum, p) => sum + widest(p) + 3, 0) <= LETTERS;
 
   const interval = i => !scaled.includes(i) ? html("span", {class: "faint"}, "off the scale →") :
     svg("svg", {class: roleOf(view, i), ...tip(() => `${formatTime(low(i), 4)} to ${formatTime(high(i), 4)}`)},
@@ -56,7 +58,7 @@ function spreadSection(view) {
     `${formatRatio(times.at(-1) / times[0])} as long.`, plot.node, legend(...roles(view)));
 }
 
-function progressSection(view) {
+function progressSection(view, wide) {
   if (view.ranked.length < 2) return null;
   // A resumed run's clock starts again, and a replay's means nothing: those count variants instead.
   const timed = !run.replay && view.found_s.every((s, i) => s > 0 && (i === 0 || s >= view.found_s[i - 1]));
@@ -66,7 +68,7 @@ function progressSection(view) {
   for (const i of [...view.ranked].sort((a, b) => a - b))
     if (records.length === 0 || view.time_us[i] < view.time_us[records.at(-1)]) records.push(i);
   const plot = chart("The search's progress", timed ? linearAxis(0, end * 1.03, s => s + " s") : countAxis(end),
-    timeAxis(view.ranked.map(i => view.time_us[i])), {xTitle: timed ? "time into the run" : "variants tried"});
+    timeAxis(view.ranked.map(i => view.time_us[i])), {width: wide ? 1090 : 520, xTitle: timed ? "time into the run" : "variants tried"});
   const place = i => [when(i), view.time_us[i]];
   plot.line(staircase([...records.map(place), [end, view.time_us[records.at(-1)]]]), "trace");
   plot.scatter(view, view.ranked, place);
