@@ -4,6 +4,8 @@
 #include "sweep/loader.h"
 #include "sweep/text.h"
 
+enum { MOST_OPTIONS_KIB = 64 };
+
 static bool read_includes(const Loader *loader, const Entry *entry, GError **error) {
   g_auto(GStrv) folders = text_split_list(entry->value);
   for (char **folder = folders; *folder; folder++) {
@@ -42,6 +44,8 @@ static bool read_options(const Loader *loader, const Entry *entry, GError **erro
   g_autofree char *text = all_quoted ? text_unquote(entry->value) : g_strdup(entry->value);
   g_auto(GStrv) words = NULL;
   if (!*text) return true;
+  if (strlen(text) > MOST_OPTIONS_KIB << 10)
+    return entry_fail(entry, error, "they may take at most %d KiB", MOST_OPTIONS_KIB);
   if (!g_shell_parse_argv(text, NULL, &words, NULL)) return entry_fail(entry, error, "a quote is not closed");
   for (char **word = words; *word; word++) {
     if (g_str_has_suffix(*word, ",")) (*word)[strlen(*word) - 1] = '\0';

@@ -50,8 +50,7 @@ static bool read_cache(const Entry *entry, CacheState *cache, GError **error) {
 bool load_timing(Loader *loader, GError **error) {
   const Section *section = document_section(loader->document, "timing");
   Timing *timing = &loader->sweep->timing;
-  *timing =
-      (Timing){.cache = CACHE_COLD, .timeout_s = 10, .compile_timeout_s = 120, .margin = 0.01, .confidence = 0.95};
+  *timing = default_timing;
   return read_cache(section_entry(section, "cache"), &timing->cache, error) &&
          read_number(section_entry(section, "timeout"), &seconds, &timing->timeout_s, error) &&
          read_number(section_entry(section, "compile_timeout"), &seconds, &timing->compile_timeout_s, error) &&

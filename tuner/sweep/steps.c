@@ -63,7 +63,8 @@ static bool read_step(const Loader *loader, const StepKeys *keys, Program *progr
                  .arguments = g_ptr_array_new()};
   g_ptr_array_add(program->steps, step);
   if (!text_fits_a_line(step->kernel) || !text_matches("^[A-Za-z_:][\\w:]*\\s*(<[^;{}#]*>)?$", step->kernel))
-    return entry_fail(keys->name, error, "write a kernel's name as in C++, such as scale or demo::scale<float, ITEMS>");
+    return entry_fail(keys->name, error, "\"%s\" is not a kernel's name, such as scale or demo::scale<float, ITEMS>",
+                      step->kernel);
 
   /* The rest suit one shape of launch, so a step with its own shape does not inherit them. */
   const bool own_shape = section_entry(keys->own, "block") || section_entry(keys->own, "grid");

@@ -51,7 +51,9 @@ static void put_space(Translation *t1, const json_t *space) {
     g_autofree char *field = g_strdup_printf("TuningParameters[%zu]", index);
     g_autofree char *values = spell_json(json_object_get(item, "Values"), "");
     if (!*text_at(item, "Name") || !*values) fail(t1, field, "it needs a Name and Values");
-    put(t1, field, "parameters", text_at(item, "Name"), "%s", values);
+    /* As one expression, '8' stays the text that a condition compares it with. */
+    const bool has_strings = *values == '[' && strpbrk(values, "'\"");
+    put(t1, field, "parameters", text_at(item, "Name"), has_strings ? "list(%s)" : "%s", values);
   }
   const json_t *conditions = json_object_get(space, "Conditions");
   if (conditions && !json_is_array(conditions) && !json_is_null(conditions))
@@ -136,7 +138,7 @@ static void put_launch(Translation *t1) {
     g_string_append_printf(blocks, "%s, ", block_name);
     g_string_append_printf(grids, "%s, ", grid);
   }
-  put_macro(t1, "KernelSpecification", "kernel_tuner", "1");
+
   put(t1, "LocalSize", "launch", "block", "%s", blocks->str);
   put(t1, grid_field, "launch", "grid", "%s", grids->str);
   g_autofree char *shared = spell_json(json_object_get(t1->kernel, "SharedMemory"), "0");

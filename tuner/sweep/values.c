@@ -39,6 +39,9 @@ static GArray *read_item(const Loader *loader, const Entry *entry, const char *i
   const bool quoted = text_is_quoted(item), is_name = text_matches("^[A-Za-z_]\\w*$", bare);
   const bool may_be_text = words && !text_matches("\\bDEVICE_", bare) &&
                            (quoted || (reads_as_text(bare) && !scope_has(loader->scope, bare)));
+  /* A size written as 1e6 is a count. */
+  const double size = !words && text_matches("^\\d+(\\.\\d+)?[eE]\\+?\\d+$", bare) ? g_ascii_strtod(bare, NULL) : NAN;
+  if (size == floor(size) && size < 0x1p63) return one_value(value_int((int64_t)size));
   if (!may_be_text) return evaluate_item(loader, entry, item, error);
   GArray *values = is_name || text_is_quoted(bare) ? NULL : evaluate_item(loader, entry, item, NULL);
   return values ? values : one_value(value_text(bare));

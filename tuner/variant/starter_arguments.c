@@ -106,9 +106,11 @@ static int access_at(const Token *name, const Token *end) {
 }
 
 static int find_access(const Kernel *kernel, const Variable *pointer) {
+  const bool is_member = !g_ptr_array_find(kernel->parameters, pointer, NULL);
   int access = 0;
   for (const Token *token = kernel->body.first; token < kernel->body.end && !pointer->is_const; token++)
-    if (token->text == pointer->name) access |= access_at(token, kernel->body.end);
+    if (token->text == pointer->name && token_among(token - 1, ". ->") == is_member)
+      access |= access_at(token, kernel->body.end);
   return access ? access : ACCESS_READ;
 }
 

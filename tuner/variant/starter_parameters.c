@@ -16,7 +16,7 @@ enum { MOST_VARIED = 6, MOST_PARAMETERS = 64, MOST_THREADS = 1024 };
 #define SHAPES_THE_RESULT "radius|bins|filter|kernel_?(size|width)|mask|order|iter|steps|warp_?size|^[nmk]$"
 
 void draft_parameter(Draft *draft, const char *name, const char *values, const char *baseline, const char *note) {
-  if (draft_has_parameter(draft, name) || draft->parameters->len >= MOST_PARAMETERS) return;
+  if (draft_has_parameter(draft, name)) return;
   const bool is_one_too_many = draft->parameters->len >= MOST_VARIED && baseline && !g_str_equal(values, baseline);
   g_ptr_array_add(draft->parameters, (char *)name);
   draft_line(draft, BLANK_PARAMETERS, name, is_one_too_many ? baseline : values,

@@ -4,6 +4,7 @@
 #include "fixture.h"
 
 static void test_values(void) {
+  assert_holds(KERNEL "[problem]\nn = 1e3, 1000, 2.5e6\ndt = 1.0, 1e-3\n", NULL, "n: 1000 2500000\ndt: 1.0 0.001");
   assert_holds("[parameters]\nA = 1, range(4, 9, 2), 0.5, 2**4, 1<<5, 4\n"
                "T = float, unsigned int, pair<int, int>, const char *, max, pi\n"
                "B = true, False\nC = 1.0f, 4u, 0x10\nF = \"\", --use_fast_math\nG = [2**k for k in range(3)]\n"

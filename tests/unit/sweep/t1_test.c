@@ -6,7 +6,7 @@
   "{`ConfigurationSpace`: {`TuningParameters`: ["                                                                      \
   "{`Name`: `block_size_x`, `Values`: `[8] + list(range(32, 64+1, 32))`, `Default`: 32},"                              \
   "{`Name`: `tile`, `Values`: `[2**i for i in range(2)]`, `Default`: [2]},"                                            \
-  "{`Name`: `T`, `Values`: `['float', 'double']`, `Default`: `half`},"                                                 \
+  "{`Name`: `T`, `Values`: `['float', '8']`, `Default`: `half`},"                                                      \
   "{`Name`: `loop_unroll_factor_k`, `Values`: [0, 4]}],"                                                               \
   "`Conditions`: [{`Expression`: `block_size_x * tile <= 64`, `Parameters`: []}]}"
 #define KERNEL_WITH(fields) SPACE ", `KernelSpecification`: {`KernelName`: `k`, `KernelFile`: `k.cu`, " fields "}}"
@@ -19,7 +19,7 @@ static void assert_t1_holds(const char *json, const char *overrides, const char 
 
 static void test_space(void) {
   assert_t1_holds(SPACE "}", NULL,
-                  "block_size_x: 8 32! 64\ntile: 1 2!\nT: 'float' 'double'\nconstexpr loop_unroll_factor_k: 0 4\n"
+                  "block_size_x: 8 32! 64\ntile: 1 2!\nT: 'float' '8'\nconstexpr loop_unroll_factor_k: 0 4\n"
                   "if block_size_x * tile <= 64\ns.json: KernelSpecification: it is missing");
   assert_t1_holds(SPACE "}", "constraints.small=tile == 1", "block_size_x: 8 32 64\ntile: 1 2");
 }
@@ -34,7 +34,7 @@ static void test_problem_size(void) {
                   " `FillType`: `Constant`, `FillValue`: 3, `Size`: 5},"
                   "{`Type`: `int32`, `MemoryType`: `Scalar`, `FillValue`: 100}]"),
       "parameters.tile=1, 4",
-      "block_size_y = 1\nkernel_tuner = 1\ngrid_size_x = ceil((100) / ((block_size_x) * (tile)))\n"
+      "block_size_y = 1\ngrid_size_x = ceil((100) / ((block_size_x) * (tile)))\n"
       "grid_size_y = ceil((7) / ((block_size_y)))\ny: float rows<9> out poison\nx: float rows<704> in normal <0> <1>\n"
       "argument_3: int8_t rows<5> in constant <3>\nsymbol taps: int8_t rows<5> in constant <3>\n"
       "argument_4: int32_t <100>\noption -DA=a b");

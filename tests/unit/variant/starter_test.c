@@ -4,9 +4,6 @@
 #include "fixture.h"
 #include "variant/starter.h"
 
-static const char placeholder[] =
-    "[kernel]\nsource = k.cu\nname = k\n[launch]\nblock = 1\ngrid = 1\n[arguments]\ny = out int[1]\n";
-
 static char *try_start(Fixture *fixture, const char *source, const char *kernel, GError **error) {
   fixture_write(fixture, "k.cu", source, -1);
   g_autofree char *path = g_build_filename(fixture->folder, "k.cu", NULL);
@@ -16,8 +13,8 @@ static char *try_start(Fixture *fixture, const char *source, const char *kernel,
 
 /* Each of `lines` stands in the sweep, comments aside. */
 static void assert_starts(const char *source, const char *kernel, const char *lines) {
-  g_autoptr(Fixture) fixture =
-      fixture_new("s.ini", placeholder, "k.cu", "", "types.h", "typedef double real_t;\n", NULL);
+  g_autoptr(Fixture) fixture = fixture_kernel("", "");
+  fixture_write(fixture, "types.h", "typedef double real_t;\n", -1);
   g_autoptr(GError) error = NULL;
   g_autofree char *text = try_start(fixture, source, kernel, &error);
   g_assert_no_error(error);
@@ -93,7 +90,7 @@ static void test_refusals(void) {
       {"__global__ void a(int *p) {}", NULL, "writes through none of its pointers"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Fixture) fixture = fixture_new("s.ini", placeholder, "k.cu", "", NULL);
+    g_autoptr(Fixture) fixture = fixture_kernel("", "");
     g_autoptr(GError) error = NULL;
     g_assert_null(try_start(fixture, cases[i][0], cases[i][1], &error));
     assert_contains(error->message, cases[i][2]);
