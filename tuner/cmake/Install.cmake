@@ -6,7 +6,7 @@ install(TARGETS warptune)
 # Side by side, as in the checkout: the sweeps name their templates by relative paths.
 install(DIRECTORY templates configs DESTINATION ${CMAKE_INSTALL_DATADIR}/warptune)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # The manual page and the completions all come from the binary's own help.
 install(CODE "execute_process(COMMAND sh \"${CMAKE_CURRENT_LIST_DIR}/manual.sh\" \"$<TARGET_FILE:warptune>\"

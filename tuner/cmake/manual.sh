@@ -1,7 +1,7 @@
 #!/bin/sh
 # Prints the manual page, made from the binary's own help. Usage: manual.sh WARPTUNE VERSION
 set -eu
-export LC_ALL=C
+export LC_ALL=C.UTF-8
 warptune=$1
 
 # Headings become subsections, two-column lines tagged paragraphs, and other indented lines stay as they are.
@@ -11,6 +11,10 @@ to_roff() {
     /^$/d
     s/\\/\\e/g
     s/-/\\-/g
+    s/…/.../
+    s/^Application //
+    t escaped
+    :escaped
     s/^([A-Z][A-Za-z ]*):$/.SS \1/; t
     s/^  ([^ ]+( [^ ]+)*)  +(.*)/.TP\n\\fB\1\\fR\n\\\&\3/; t
     s/^  (.*)/.nf\n\\\&\1\n.fi/; t

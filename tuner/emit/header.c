@@ -16,12 +16,14 @@ static void add_names(Slots *slots, const Run *run) {
 
 /* A file that would not change keeps its date, so that nothing is built again. */
 static bool save_filled(Slots *slots, const char *resource, const char *path, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return error_set(error, ERROR_INPUT, "%s is not a plain file, so a header cannot replace it", path);
   g_autofree char *text = slots_fill(slots, resource_text(resource)), *old = NULL;
   if (g_file_get_contents(path, &old, NULL, NULL) && g_str_equal(old, text)) return true;
   return g_file_set_contents(path, text, -1, error);
 }
 
-/* Beside the header, with .cuh for its .h. */
+/* Beside the header, with .cuh for its .h. The user did not name that file, so it may be one of theirs. */
 static bool save_companion(Slots *slots, const Catalog *catalog, const char *header_path, GError **error) {
   g_autofree char *header = g_path_get_basename(header_path);
   if (!g_regex_match_simple("\\A(?:(?!\\?\\?)[^\"\\\\[:cntrl:]])*(?<!\\.cuh)\\z", header, G_REGEX_RAW, 0))
@@ -30,7 +32,9 @@ static bool save_companion(Slots *slots, const Catalog *catalog, const char *hea
   slots_add(slots, "header", "%s", header);
   header_add_companion(slots, catalog);
   const int stem = (int)(strlen(header_path) - (g_str_has_suffix(header_path, ".h") ? strlen(".h") : 0));
-  g_autofree char *path = g_strdup_printf("%.*s.cuh", stem, header_path);
+  g_autofree char *path = g_strdup_printf("%.*s.cuh", stem, header_path), *old = NULL;
+  if (g_file_get_contents(path, &old, NULL, NULL) && *old && !strstr(old, "warptune wrote this file"))
+    return error_set(error, ERROR_INPUT, "the companion would replace %s, which warptune did not write", path);
   return save_filled(slots, "emit/resources/tuned.cuh.in", path, error);
 }
 

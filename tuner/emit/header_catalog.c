@@ -31,15 +31,13 @@ static int compare_entries(const void *first, const void *second) {
 typedef struct {
   bool failed;      /* at some size */
   bool failed_here; /* at the size in question */
-  bool probed;      /* some variant was checked at a ragged size on this architecture */
-  bool ragged;      /* this one was, and passed */
+  bool ragged;      /* it passed at a ragged size on this architecture */
 } Evidence;
 
 static void weigh(Evidence *evidence, const Result *result, bool probe, const Result *here, const GArray *point) {
   const Trial *baseline = result_trial(result, result->baseline);
   if (!baseline || baseline->status != STATUS_OK) return; /* there was nothing to compare with */
   const bool same_arch = result->card->arch == here->card->arch;
-  evidence->probed |= probe && same_arch;
   const Trial *trial = result_trial(result, result_find(result, point));
   if (!trial) return;
   evidence->ragged |= probe && same_arch && trial->status == STATUS_OK;
@@ -140,7 +138,7 @@ static Constant choose_constant(Catalog *catalog, const GPtrArray *entries) {
   g_autoptr(GPtrArray) candidates = rank_candidates(entries);
   FOR_EACH (const GArray, point, candidates) {
     const Evidence evidence = evidence_for(catalog, here, point);
-    if (evidence.failed || (evidence.probed && !evidence.ragged)) continue;
+    if (evidence.failed) continue;
     FOR_EACH (const Entry, entry, entries)
       if (catalog->run->replay || find_recipe(entry, point))
         return (Constant){constant.arch, add_offer(catalog, entry, point), evidence.ragged};

@@ -59,101 +59,137 @@ static GArray *merge_values(const Parameter *parameter, Parameter *merged) {
   return places;
 }
 
-/* Every point that the run holds, borrowed. */
-static GPtrArray *points_of(const Run *run) {
-  GPtrArray *points = g_ptr_array_new();
-  for (int probes = 0; probes < 2; probes++)
-    FOR_EACH (const Result, result, probes ? run->probes : run->results)
-      FOR_EACH (const Trial, trial, result->trials) g_ptr_array_add(points, trial->point);
-  FOR_EACH (const Choice, choice, run->choices) g_ptr_array_add(points, choice->point);
-  FOR_EACH (const Recipe, recipe, run->recipes) g_ptr_array_add(points, recipe->point);
-  return points;
-}
+/* Where one run's values stand in the merged parameters. */
+typedef struct {
+  const Run *run;
+  GArray *sources;   /* of int: for each merged parameter, its index in the run */
+  GPtrArray *places; /* of GArray: for each merged parameter, the places of the run's values */
+} Alignment;
 
-static void align_parameters(Run *run, GPtrArray *merged) {
-  g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(int));
-  g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+static Alignment *alignment_new(const Run *run, GPtrArray *merged) {
+  Alignment *alignment = g_new(Alignment, 1);
+  *alignment = (Alignment){run, g_array_new(FALSE, FALSE, sizeof(int)),
+                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
   FOR_EACH (Parameter, parameter, merged) {
     const int source = find_named(run->parameters, parameter->name);
-    g_array_append_val(sources, source);
-    g_ptr_array_add(places, merge_values(run->parameters->pdata[source], parameter));
+    g_array_append_val(alignment->sources, source);
+    g_ptr_array_add(alignment->places, merge_values(run->parameters->pdata[source], parameter));
   }
-  g_autoptr(GPtrArray) points = points_of(run);
-  FOR_EACH (GArray, point, points) {
-    g_autoptr(GArray) old = g_array_copy(point);
-    FOR_EACH (const GArray, place, places)
-      g_array_index(point, int, place_index) =
-          g_array_index(place, int, g_array_index(old, int, g_array_index(sources, int, place_index)));
-  }
-  g_ptr_array_unref(run->parameters);
-  run->parameters = g_ptr_array_ref(merged);
+  return alignment;
 }
 
-static void align_size(Result *result, const GPtrArray *problem) {
-  FOR_EACH (const Setting, setting, problem)
-    g_ptr_array_insert(result->size, (int)setting_index,
-                       g_ptr_array_steal_index(result->size, (guint)find_named(result->size, setting->name)));
+static void alignment_free(void *data) {
+  Alignment *alignment = data;
+  g_array_unref(alignment->sources);
+  g_ptr_array_unref(alignment->places);
+  g_free(alignment);
 }
 
-static void collect_offers(const Run *run, GHashTable *offers) {
-  FOR_EACH (const Result, result, run->results)
+/* Rewrites a point of the run as one of the merged parameters. */
+static GArray *align(const Alignment *alignment, GArray *point) {
+  g_autoptr(GArray) old = g_array_copy(point);
+  FOR_EACH (const GArray, places, alignment->places) {
+    const int value = g_array_index(old, int, g_array_index(alignment->sources, int, places_index));
+    g_array_index(point, int, places_index) = g_array_index(places, int, value);
+  }
+  return point;
+}
+
+static void collect_offers(const Alignment *alignment, GHashTable *offers) {
+  FOR_EACH (const Result, result, alignment->run->results)
     if (result->pick >= 0) {
-      g_hash_table_add(offers, g_array_ref(result_trial(result, result->pick)->point));
-      g_hash_table_add(offers, g_array_ref(result_trial(result, result->baseline)->point));
+      g_hash_table_add(offers, align(alignment, g_array_copy(result_trial(result, result->pick)->point)));
+      g_hash_table_add(offers, align(alignment, g_array_copy(result_trial(result, result->baseline)->point)));
     }
-  FOR_EACH (const Choice, choice, run->choices) g_hash_table_add(offers, g_array_ref(choice->point));
+  FOR_EACH (const Choice, choice, alignment->run->choices)
+    g_hash_table_add(offers, align(alignment, g_array_copy(choice->point)));
 }
 
-static void thin_trials(Result *result, GHashTable *offers) {
-  g_autoptr(GPtrArray) trials = result->trials;
-  const int pick = result->pick, baseline = result->baseline;
-  result->trials = record_list_new();
-  g_ptr_array_set_size(result->effects, 0);
-  FOR_EACH (const Trial, trial, trials) {
-    if ((int)trial_index == pick) result->pick = (int)result->trials->len;
-    if ((int)trial_index == baseline) result->baseline = (int)result->trials->len;
-    if (trial->tie || (int)trial_index == baseline || g_hash_table_contains(offers, trial->point))
-      g_ptr_array_add(result->trials, record_ref(trial));
+static Result *copy_result(const Result *result, const Alignment *alignment, GHashTable *offers,
+                           const GPtrArray *problem) {
+  Result *copy = result_new(result->card);
+  copy->decided = result->decided;
+  copy->speedup = result->speedup;
+  copy->speedup_low = result->speedup_low;
+  copy->speedup_high = result->speedup_high;
+  FOR_EACH (const Setting, setting, problem)
+    g_ptr_array_add(copy->size, record_ref(result->size->pdata[find_named(result->size, setting->name)]));
+  FOR_EACH (const Trial, trial, result->trials) {
+    g_autoptr(GArray) point = align(alignment, g_array_copy(trial->point));
+    if ((int)trial_index == result->pick) copy->pick = (int)copy->trials->len;
+    if ((int)trial_index == result->baseline)
+      copy->baseline = (int)copy->trials->len;
+    else if (!trial->tie && !g_hash_table_contains(offers, point))
+      continue;
+    Trial *kept = record_copy(trial);
+    align(alignment, kept->point);
+    g_ptr_array_add(copy->trials, kept);
   }
-}
-
-static int compare_runs(const void *a, const void *b) {
-  const Run *first = *(Run *const *)a, *second = *(Run *const *)b;
-  if (!g_str_equal(first->name, second->name)) return strcmp(first->name, second->name);
-  g_autofree char *one = record_digest(first), *other = record_digest(second);
-  return strcmp(one, other);
-}
-
-/* Without what differs between two runs that measured the same. */
-static Run *copy_run(const Run *run) {
-  Run *copy = record_copy(run);
-  g_clear_pointer(&copy->sweep_path, g_free);
-  g_ptr_array_set_size(copy->overrides, 0);
-  g_ptr_array_set_size(copy->findings, 0);
-  copy->seconds = copy->compiled = 0;
   return copy;
 }
 
-GPtrArray *merge_runs(const GPtrArray *runs, GError **error) {
-  g_autoptr(GPtrArray) copies = record_list_new();
-  FOR_EACH (const Run, run, runs) {
-    if (!check_run(run, runs->pdata[0], error)) return NULL;
-    g_ptr_array_add(copies, copy_run(run));
-  }
-  g_ptr_array_sort(copies, compare_runs);
+static Run *copy_run(const Alignment *alignment, GPtrArray *parameters, GHashTable *offers, const GPtrArray *problem) {
+  const Run *run = alignment->run;
+  Run *copy = record_new(&run_schema);
+  copy->name = g_strdup(run->name);
+  copy->replay = run->replay;
+  copy->compiler = g_strdup(run->compiler);
+  copy->source_digest = g_strdup(run->source_digest);
+  copy->debug_build = run->debug_build;
+  copy->cache = run->cache;
+  copy->confidence = run->confidence;
+  FOR_EACH (const Parameter, parameter, parameters) g_ptr_array_add(copy->parameters, record_ref(parameter));
+  FOR_EACH (const Result, result, run->results)
+    g_ptr_array_add(copy->results, copy_result(result, alignment, offers, problem));
+  FOR_EACH (const Result, probe, run->probes)
+    g_ptr_array_add(copy->probes, copy_result(probe, alignment, offers, problem));
+  FOR_EACH (const Choice, choice, run->choices) g_ptr_array_add(copy->choices, record_copy(choice));
+  FOR_EACH (const Recipe, recipe, run->recipes) g_ptr_array_add(copy->recipes, record_copy(recipe));
+  FOR_EACH (const Choice, choice, copy->choices) align(alignment, choice->point);
+  FOR_EACH (const Recipe, recipe, copy->recipes) align(alignment, recipe->point);
+  return copy;
+}
 
-  const Run *first = copies->pdata[0];
-  g_autoptr(GPtrArray) parameters = g_ptr_array_ref(first->parameters);
-  g_autoptr(GHashTable) offers = g_hash_table_new_full(point_hash, point_equal, (GDestroyNotify)g_array_unref, NULL);
-  FOR_EACH (Run, run, copies) {
-    if (run != first) align_parameters(run, parameters);
-    collect_offers(run, offers);
+/* All that the merged order of names and values depends on. */
+static char *outline_of(const void *data) {
+  const Run *run = data;
+  GString *outline = g_string_new(run->name);
+  FOR_EACH (const Setting, setting, problem_of(run)) g_string_append_printf(outline, " %s", setting->name);
+  FOR_EACH (const Parameter, parameter, run->parameters) {
+    g_autofree char *digest = record_digest(parameter);
+    g_string_append_printf(outline, " %s", digest);
   }
-  FOR_EACH (const Run, run, copies)
-    for (int probes = 0; probes < 2; probes++)
-      FOR_EACH (Result, result, probes ? run->probes : run->results) {
-        if (run != first) align_size(result, problem_of(first));
-        thin_trials(result, offers);
-      }
-  return g_steal_pointer(&copies);
+  return g_string_free(outline, FALSE);
+}
+
+/* By name, then by the text that `key` gives. */
+static int compare_runs(const void *a, const void *b, void *key) {
+  const Run *first = *(Run *const *)a, *second = *(Run *const *)b;
+  if (!g_str_equal(first->name, second->name)) return strcmp(first->name, second->name);
+  char *(*key_of)(const void *) = key;
+  g_autofree char *one = key_of(first), *other = key_of(second);
+  return strcmp(one, other);
+}
+
+GPtrArray *merge_runs(const GPtrArray *runs, GError **error) {
+  g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+  FOR_EACH (Run, run, runs) {
+    if (!check_run(run, runs->pdata[0], error)) return NULL;
+    g_ptr_array_add(ordered, run);
+  }
+  g_ptr_array_sort_with_data(ordered, compare_runs, outline_of);
+
+  const Run *first = ordered->pdata[0];
+  g_autoptr(GPtrArray) parameters = record_list_new();
+  FOR_EACH (const Parameter, parameter, first->parameters) g_ptr_array_add(parameters, record_copy(parameter));
+  g_autoptr(GPtrArray) alignments = g_ptr_array_new_with_free_func(alignment_free);
+  FOR_EACH (const Run, run, ordered) g_ptr_array_add(alignments, alignment_new(run, parameters));
+  g_autoptr(GHashTable) offers = g_hash_table_new_full(point_hash, point_equal, (GDestroyNotify)g_array_unref, NULL);
+  FOR_EACH (const Alignment, alignment, alignments) collect_offers(alignment, offers);
+
+  GPtrArray *copies = record_list_new();
+  FOR_EACH (const Alignment, alignment, alignments)
+    g_ptr_array_add(copies, copy_run(alignment, parameters, offers, problem_of(first)));
+  g_ptr_array_sort_with_data(copies, compare_runs, record_digest);
+  return copies;
 }

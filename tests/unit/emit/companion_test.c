@@ -1,6 +1,7 @@
 /* A companion must lay out buffers and pass arguments exactly as the tuner did when it measured the variant. */
 #include "header_fixture.h"
 
+#include "model/error.h"
 #include "sweep/sweep.h"
 
 #define FOLDER PROJECT_FOLDER "/tests/unit/emit/companion"
@@ -88,8 +89,21 @@ static void test_agrees_with_the_plan(void) {
                 "$(sed -n 's/.*__wrap_\\(cuda[A-Za-z]*\\).*/-Xlinker=--wrap=\\1/p' '" FOLDER "/main.cu') && ./main");
 }
 
+static void test_spares_other_files(void) {
+  g_autoptr(Run) run = made_up_run(FOLDER "/mixed.ini", (const Row[]){{"H100", 90, "33", "S"}, {0}});
+  scratch_shell("echo mine >own.cuh && mkfifo pipe.h");
+  const char *const names[] = {"own.h", "own.cuh", "pipe.h", "a\"b.h"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(GError) error = NULL;
+    g_assert_null(scratch_try_header(names[i], run, NULL, &error));
+    g_assert_error(error, WARPTUNE_ERROR, ERROR_INPUT);
+  }
+  scratch_shell("grep -qx mine own.cuh && test -p pipe.h && test ! -e own.h");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/companion/agrees-with-the-plan", test_agrees_with_the_plan);
+  g_test_add_func("/companion/spares-other-files", test_spares_other_files);
   return scratch_run_tests();
 }

@@ -167,7 +167,7 @@ static void test_two_headers_and_a_replay(void) {
 }
 
 static void test_text_stays_text(void) {
-  const char *const hostile[] = {"*/ #error out /* \"a\\\n#error out\n?\?/ %s @rows@ \xe2\x80\xae\xff\\",
+  const char *const hostile[] = {"*/ #error out /* \"a\\\n#error out\n?\?/ %s @rows@ \xc3\xa9\xff\\",
                                  "1 // 2",
                                  "a /* b",
                                  "it's",

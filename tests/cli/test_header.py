@@ -1,0 +1,58 @@
+"""Headers from real runs on the stand-in driver."""
+
+import shutil
+
+import pytest
+from consumer import call
+from scripted import Mode, write_sweep
+
+
+def values(header, *expressions):
+    """What a C99 program that includes the header makes of each integer expression."""
+    prints = "".join(f'printf("%lld\\n", (long long)({expression}));' for expression in expressions)
+    source = f'#include <stdio.h>\n#include "{header}"\nint main(void) {{ {prints} }}\n'
+    program = header.with_name("program")
+    call("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-xc", "-", "-o", program, input=source)
+    return [int(line) for line in call(program).split()]
+
+
+def test_a_pick_that_needs_whole_blocks_stays_at_its_size(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "WHOLE = 0, 1", time="100 - 50 * WHOLE", mode=f"WHOLE * {int(Mode.WHOLE_BLOCKS)}")
+    assert warptune.json("tune", sweep)["results"][0]["pick"] == {"WHOLE": 1}
+    found = [f"s_tuned_find(0, 90, {n}).param_WHOLE" for n in (1024, 1000, 2048)]
+    assert values(tmp_path / "results/s/s_tuned.h", "S_WHOLE", *found) == [0, 1, 0, 0]
+
+
+def test_merging_two_cards(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "CODE = 0, 1, 2", time="50 if CODE == DEVICE_ARCH // 10 - 7 else 100")
+    warptune("tune", sweep, "--out", "new", env={"STANDIN_CARDS": "New:1:90"})
+    warptune("tune", sweep, "--out", "old", env={"STANDIN_CARDS": "Old:1:80"})
+    warptune("header", "new", "new", "-o", "alone.h")
+    assert (tmp_path / "alone.h").read_bytes() == (tmp_path / "new/s_tuned.h").read_bytes()
+
+    warptune("header", "new", "old", "-o", "forth.h")
+    warptune("header", "old", "new", "old", "-o", "back.h")
+    assert (tmp_path / "forth.h").read_bytes() == (tmp_path / "back.h").read_bytes()
+    cards = ['"New", 90', '"Old", 80', '"Other", 80', '"Other", 75']
+    assert values(tmp_path / "back.h", *(f"s_tuned_find({card}, 5000).param_CODE" for card in cards)) == [2, 1, 1, 0]
+
+
+def test_refusals_leave_no_file(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "CODE = 0")
+    warptune("tune", sweep, "--out", "before")
+    with (tmp_path / "scripted.cu").open("a") as source:
+        source.write("__device__ int edited;\n")
+    warptune("tune", sweep, "--out", "after")
+    assert "different sources" in warptune("header", "before", "after", "-o", "s.h", status=2).stderr
+    assert "-o" in warptune("header", "before", status=2).stderr
+    assert "missing" in warptune("header", "before", "missing", "-o", "s.h", status=2).stderr
+    assert not (tmp_path / "s.h").exists()
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
+def test_one_line_builds_a_kernel_with_a_parameter_called_t(warptune, tmp_path):
+    example = warptune.project / "docs/example"
+    warptune("tune", example / "scale.ini", "--set", "problem.n=4096", "--out", tmp_path)
+    strict = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
+    call("nvcc", *strict, "-include", "scale_tuned.h", "-DSCALE_TUNED_APPLY", "-c", example / "scale.cu", cwd=tmp_path)
+    assert (tmp_path / "scale.o").exists()
