@@ -120,7 +120,8 @@ static char *find_key(const char *const *keys, const char *key) {
 }
 
 static char *spell_key(const Section *section, const char *key, const char *origin, GError **error) {
-  char *spelling = section->keys ? find_key(section->keys, key) : g_strdup(key);
+  if (!section->keys) return g_strdup(key);
+  char *spelling = find_key(section->keys, key);
   if (spelling) return spelling;
   g_autofree char *hint = choices_hint(key, section->keys);
   for (guint i = 0; i < G_N_ELEMENTS(rules); i++) {

@@ -16,19 +16,25 @@ int kernel_dimensions(const Kernel *kernel, const char *index) {
                                                              : 1;
 }
 
-/* Integer parameters that are named like sizes; failing those, the first that is a bound. */
+static void add_sizes(Draft *draft, const GPtrArray *variables, bool by_name) {
+  FOR_EACH (Variable, variable, variables) {
+    const char *name = variable->name, *type = draft_type(draft, variable->type);
+    if (!name || variable->pointers || draft->sizes->len >= (by_name ? DIMENSIONS : 1)) continue;
+    const GPtrArray *members = g_hash_table_lookup(draft->outline->structures, type);
+    if (members && variables == draft->kernel->parameters) add_sizes(draft, members, by_name);
+    if (!type_is_integer(type) || draft_has_parameter(draft, name) || g_ptr_array_find(draft->sizes, name, NULL))
+      continue;
+    const bool is_bound = span_has(draft->kernel->body, interned("if ( ? < %s", name)) ||
+                          span_has(draft->kernel->body, interned("> = %s", name));
+    if (by_name ? name_suggests(name, SIZE_NAME) : is_bound && !g_str_equal(name, "i"))
+      g_ptr_array_add(draft->sizes, (char *)name);
+  }
+}
+
+/* Integer parameters and members that are named like sizes; failing those, the first that is a bound. */
 static void find_sizes(Draft *draft) {
-  for (int lenient = 0; lenient <= 1; lenient++)
-    FOR_EACH (Variable, parameter, draft->kernel->parameters) {
-      const char *name = parameter->name;
-      if (!name || parameter->pointers || !type_is_integer(draft_type(draft, parameter->type)) ||
-          draft_has_parameter(draft, name) || name_suggests(name, "^i$") || draft->sizes->len == DIMENSIONS)
-        continue;
-      const bool is_bound = span_has(draft->kernel->body, interned("if ( ? < %s", name)) ||
-                            span_has(draft->kernel->body, interned("> = %s", name));
-      if (lenient ? is_bound && draft->sizes->len == 0 : name_suggests(name, SIZE_NAME))
-        g_ptr_array_add(draft->sizes, (char *)name);
-    }
+  add_sizes(draft, draft->kernel->parameters, true);
+  add_sizes(draft, draft->kernel->parameters, false);
   if (draft->sizes->len == 0) g_ptr_array_add(draft->sizes, (char *)interned("elements"));
 }
 
@@ -96,7 +102,8 @@ static const char *guess_grid(const Draft *draft, int dimension, int dimensions,
   const Span body = draft->kernel->body;
   const char axis = "xyz"[dimension];
   const bool block_an_item = span_has(body, interned("= blockIdx . %c ;", axis)) && !span_has(body, "* blockDim");
-  if (block_an_item) return extent;
+  const char *last_size = draft->sizes->pdata[draft->sizes->len - 1];
+  if (block_an_item || span_has(body, interned("blockIdx . %c * %s", axis, last_size))) return extent;
   const char *items =
       find_suggestive(draft->parameters, dimensions == 1 ? ITEMS_NAME : interned("(" ITEMS_NAME ").*%c$", axis));
   const char *covered = items ? interned("%s * %s", block, items) : block;

@@ -78,7 +78,7 @@ static Variable read_variable(Span span, const Variable *shared) {
   variable.name = named ? name->text : NULL;
   variable.type = shared ? shared->type : span_type((Span){span.first, named ? name : bracket});
   for (const Token *token = span.first; token < bracket; token++) {
-    variable.is_const |= token_is(token, "const") && !variable.pointers;
+    variable.is_const |= token_among(token, "const constexpr") && !variable.pointers;
     variable.pointers += token_is(token, "*");
   }
   return variable;
@@ -127,6 +127,7 @@ static void add_meaning(Outline *outline, const char *name, Span meaning) {
 static void add_structure(Outline *outline, Span declaration, const Token *open) {
   GPtrArray *members = g_ptr_array_new_with_free_func(g_free);
   const Span body = inside(open, declaration.end);
+  if (span_has(body, "__device__")) g_array_append_val(outline->device_code, body);
   for (const Token *first = body.first; first < body.end;) {
     const Span member = next_declaration(first, body.end);
     if (find_parameters(member) == member.end && span_find(member, "static using typedef operator") == member.end)
@@ -161,6 +162,7 @@ static void add_variables(Outline *outline, Span declaration, const char *scope)
       add_meaning(outline, variable->name, (Span){declaration.first, declaration.end - 1});
     } else if (variable->value.first < variable->value.end) {
       add_meaning(outline, variable->name, variable->value);
+      if (variable->is_const) g_array_append_val(outline->device_code, variable->value);
     } else if (span_find(declaration, "__constant__") < declaration.end) {
       variable->name = interned("%s%s", scope, variable->name);
       g_ptr_array_add(outline->constants, g_memdup2(variable, sizeof *variable));

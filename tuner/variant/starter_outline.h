@@ -32,7 +32,7 @@ typedef struct {
   GArray *code;           /* of Token: those outside directives */
   GPtrArray *kernels;     /* of Kernel */
   GPtrArray *constants;   /* of Variable: __constant__, named with their namespaces */
-  GArray *device_code;    /* of Span: the functions that run on the card */
+  GArray *device_code;    /* of Span: the functions that run on the card, and the values of constants */
   GHashTable *structures; /* name to a GPtrArray of Variable */
   GHashTable *meanings;   /* name to the Span that a macro, typedef or constant first stands for */
 } Outline;

@@ -11,13 +11,14 @@ enum { MOST_VARIED = 6, MOST_PARAMETERS = 64, MOST_THREADS = 1024 };
 
 /* Macros of the compiler, the standard headers and debug builds. */
 #define FOREIGN_MACRO                                                                                                  \
-  "^(_|WT_|M_|FLT_|DBL_|CU[A-Z]*_|NV)|^U?(INT|LONG|LLONG|SHRT|S?CHAR|SIZE)\\d*_(MAX|MIN|BIT)$|DEBUG|"                  \
+  "^(_|WT_|M_|FLT_|DBL_|CU[A-Z]*_|NV)|^U?(INT|LONG|LLONG|SHRT|S?CHAR|SIZE)\\d*_(MAX|MIN|BIT)$|DEBUG|_$|"               \
   "^(NULL|INFINITY|NAN|HUGE_VALF?|WIN32|defined|true|false|kernel_tuner)$"
 #define SHAPES_THE_RESULT "radius|bins|filter|kernel_?(size|width)|mask|order|iter|steps|warp_?size|^[nmk]$"
 
 void draft_parameter(Draft *draft, const char *name, const char *values, const char *baseline, const char *note) {
   if (draft_has_parameter(draft, name)) return;
-  const bool is_one_too_many = draft->parameters->len >= MOST_VARIED && baseline && !g_str_equal(values, baseline);
+  const bool is_one_too_many = draft->parameters->len >= MOST_VARIED && baseline && !g_str_equal(values, baseline) &&
+                               !name_suggests(name, BLOCK_NAME);
   g_ptr_array_add(draft->parameters, (char *)name);
   draft_line(draft, BLANK_PARAMETERS, name, is_one_too_many ? baseline : values,
              is_one_too_many ? interned("guess: also try %s", values) : note);
@@ -119,7 +120,7 @@ static void add_name(Draft *draft) {
 }
 
 typedef enum {
-  USE_TESTED = 1,   /* #if NAME */
+  USE_TESTED = 1,   /* #if NAME, if (NAME) */
   USE_ASKED = 2,    /* #ifdef NAME */
   USE_VALUE = 4,    /* in device code, or in a macro's body */
   USE_DECLARED = 8, /* it is no macro */
@@ -138,9 +139,18 @@ static void note_use(Uses *uses, const Token *token, Use use) {
   g_hash_table_insert(uses->flags, (char *)token->text, GINT_TO_POINTER(before | use));
 }
 
+/* In capitals, or named as Kernel Tuner's are. */
+static bool looks_like_macro(const char *name) {
+  return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || name_suggests(name, "^(block|tile)_size_[xyz]$|unroll_factor");
+}
+
 static void note_values(Uses *uses, Span span) {
-  for (const Token *token = span.first; token < span.end; token++)
-    if (!token_among(token - 1, ". -> :: ##") && !token_among(token + 1, "( :: ##")) note_use(uses, token, USE_VALUE);
+  for (const Token *token = span.first; token < span.end; token++) {
+    if (token_among(token - 1, ". -> :: ##") || token_among(token + 1, "( :: ##")) continue;
+    const bool is_condition = token_is(token - 1, "!") || token_is(token + 1, "?") ||
+                              (token_among(token - 2, "if constexpr") && token_is(token + 1, ")"));
+    note_use(uses, token, is_condition && looks_like_macro(token->text) ? USE_TESTED : USE_VALUE);
+  }
 }
 
 static bool is_declared_here(const Draft *draft, const Token *token) {
@@ -174,11 +184,6 @@ static void find_uses(const Draft *draft, Uses *uses) {
     in_enum = token_is(token, "enum") || (in_enum && !token_among(token, "} ;"));
     if (token->kind == TOKEN_WORD && (in_enum || is_declared_here(draft, token))) note_use(uses, token, USE_DECLARED);
   }
-}
-
-/* In capitals, or named as Kernel Tuner's are. */
-static bool looks_like_macro(const char *name) {
-  return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || name_suggests(name, "^(block|tile)_size_[xyz]$|unroll_factor");
 }
 
 static bool names_a_type(const Draft *draft, const char *name) {

@@ -82,6 +82,15 @@ static void test_sparse(void) {
                 NULL, "block = 128\nrow_ptr = in int[rows + 1] iota\ncol_idx = in int[rows] integers(0, rows)");
 }
 
+static void test_sizes_in_a_struct(void) {
+  assert_starts(
+      "constexpr int STEP = UNROLL;\nstruct Image { float *p; int height, width; };\n"
+      "__global__ void k(Image m) {\n  const int row = blockIdx.x;\n"
+      "  for (int j = threadIdx.x; j < m.width; j += blockDim.x) m.p[row * m.width + j] = FAST ? STEP : 0;\n}\n",
+      NULL,
+      "grid = height\nm = Image m_p, height, width\nm_p = out float[height * width]\nFAST = 0, 1\nUNROLL = 1, 2, 4");
+}
+
 static void test_refusals(void) {
   static const char *const cases[][3] = {
       {"__global__ void declared(int *);", NULL, "defines no __global__"},
@@ -103,6 +112,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/starter/matrix", test_matrix);
   g_test_add_func("/starter/template_and_structs", test_template_and_structs);
   g_test_add_func("/starter/sparse", test_sparse);
+  g_test_add_func("/starter/sizes_in_a_struct", test_sizes_in_a_struct);
   g_test_add_func("/starter/refusals", test_refusals);
   return g_test_run();
 }
