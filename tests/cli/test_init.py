@@ -1,0 +1,35 @@
+"""`warptune init`, and how the commands answer a faulty sweep."""
+
+SOURCE = """
+#ifndef ITEMS
+#define ITEMS 2
+#endif
+__global__ void fill(float *y, int n) {
+  for (int k = 0; k < ITEMS; k++) y[((blockIdx.x * ITEMS + k) * blockDim.x + threadIdx.x) % n] = 1;
+}
+"""
+
+
+def test_what_it_writes_compiles_from_any_folder(warptune, tmp_path):
+    (tmp_path / "mes données #1").mkdir()
+    (tmp_path / "tuning").mkdir()
+    (tmp_path / "mes données #1/fill.cu").write_text(SOURCE)
+    warptune("init", "mes données #1/fill.cu", "-o", "tuning/fill.ini")
+    counts = warptune.json("check", "tuning/fill.ini", "--compile", "--arch", "sm_90")
+    assert (counts["valid"], counts["compiled"], counts["failed"]) == (18, 18, 0)
+
+
+def test_it_never_overwrites(warptune, tmp_path):
+    (tmp_path / "fill.cu").write_text(SOURCE)
+    (tmp_path / "fill.ini").write_text("mine")
+    assert "fill.ini already exists" in warptune("init", "fill.cu", status=2).stderr
+    assert (tmp_path / "fill.ini").read_text() == "mine"
+
+
+def test_mistakes_are_bad_input(warptune, tmp_path):
+    (tmp_path / "fill.cu").write_text(SOURCE)
+    assert "warptune init fill.cu" in warptune("check", "fill.cu", status=2).stderr
+    warptune("init", "fill.cu")
+    message = warptune("check", "fill.ini", "--set", "launch.block=THREDS", status=2).stderr
+    assert "--set launch.block" in message
+    assert "did you mean THREADS?" in message
