@@ -18,8 +18,12 @@ enum {
   PRECOMPILES_FROM = 1208,
   /* From here on NVRTC has a disk cache of its own, which starts the driver and whose hits lack the ptxas log. */
   CACHES_FROM = 1209,
-  MOST_LOG_BYTES = 8192, /* the first errors say what is wrong; a template's can run to megabytes */
+  MOST_LOG_BYTES = 1500, /* the first errors say what is wrong; a template's can run to megabytes */
 };
+
+/* NVRTC looks for headers in the program's folder. This one cannot exist, so no result depends on a file that the key
+ * does not cover. */
+#define PROGRAM_NAME "/dev/null/variant.cu"
 
 CompilerIdentity *compiler_start(GError **error) {
   const Nvrtc *nvrtc = nvrtc_load(error);
@@ -89,7 +93,7 @@ static nvrtcProgram program_new(const Nvrtc *nvrtc, const GPtrArray *units) {
   standard_add_headers(names, texts);
   g_autofree char *text = program_text(units);
   nvrtcProgram program = NULL;
-  nvrtc->CreateProgram(&program, text, "variant.cu", (int)names->len, (const char *const *)texts->pdata,
+  nvrtc->CreateProgram(&program, text, PROGRAM_NAME, (int)names->len, (const char *const *)texts->pdata,
                        (const char *const *)names->pdata);
   FOR_EACH (const Unit, unit, units)
     FOR_EACH (const char, name, unit->names) {
@@ -99,12 +103,12 @@ static nvrtcProgram program_new(const Nvrtc *nvrtc, const GPtrArray *units) {
   return program;
 }
 
-static char *program_log(const Nvrtc *nvrtc, nvrtcProgram program) {
+static char *program_output(nvrtcProgram program, __typeof__(nvrtcGetPTXSize) *get_size, __typeof__(nvrtcGetPTX) *get) {
   size_t size = 0;
-  nvrtc->GetProgramLogSize(program, &size);
-  char *log = g_malloc0(size + 1);
-  nvrtc->GetProgramLog(program, log);
-  return log;
+  get_size(program, &size);
+  char *text = g_malloc0(size + 1);
+  get(program, text);
+  return text;
 }
 
 static GBytes *program_cubin(const Nvrtc *nvrtc, nvrtcProgram program) {
@@ -137,7 +141,7 @@ static void read_resources(const char *log, const char *kernel, Binary *binary) 
 }
 
 static void describe_binaries(const Nvrtc *nvrtc, nvrtcProgram program, const GPtrArray *units, const char *log,
-                              Compilation *compilation) {
+                              const Cubin *cubin, Compilation *compilation) {
   g_autofree char *cubin_digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, compilation->cubin);
   FOR_EACH (const Unit, unit, units) {
     Binary *binary = record_append(compilation->binaries, &binary_schema);
@@ -150,8 +154,7 @@ static void describe_binaries(const Nvrtc *nvrtc, nvrtcProgram program, const GP
       g_ptr_array_add(binary->names, g_strdup(lowered));
       if ((int)name_index < unit->kernels) read_resources(log, lowered, binary);
     }
-    g_autofree char *code =
-        cubin_code_digest(compilation->cubin, (const char *const *)binary->names->pdata, unit->kernels);
+    g_autofree char *code = cubin_code_digest(cubin, (const char *const *)binary->names->pdata, unit->kernels);
     g_autofree char *resources = g_strdup_printf("%d %d", binary->registers, binary->shared_bytes);
     binary->code = text_digest(code, resources, NULL);
   }
@@ -177,15 +180,17 @@ Compilation *compiler_compile(const char *arch, const GPtrArray *units) {
 
   nvrtcProgram program = program_new(nvrtc, units);
   const nvrtcResult result = nvrtc->CompileProgram(program, (int)options->len, (const char *const *)options->pdata);
-  g_autofree char *log = program_log(nvrtc, program);
+  g_autofree char *log = program_output(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog);
   precompiled_keep();
 
   Compilation *compilation = record_new(&compilation_schema);
-  g_autoptr(GBytes) cubin = result == NVRTC_SUCCESS ? program_cubin(nvrtc, program) : NULL;
+  g_autoptr(GBytes) bytes = result == NVRTC_SUCCESS ? program_cubin(nvrtc, program) : NULL;
+  g_autofree char *ptx = bytes ? program_output(program, nvrtc->GetPTXSize, nvrtc->GetPTX) : NULL;
+  g_autoptr(Cubin) cubin = bytes ? cubin_open(bytes, ptx) : NULL;
   compilation->inseparable = cubin && units->len > 1 && !cubin_kernels_are_independent(cubin);
   if (cubin && !compilation->inseparable) {
-    compilation->cubin = g_steal_pointer(&cubin);
-    describe_binaries(nvrtc, program, units, log, compilation);
+    compilation->cubin = g_bytes_ref(bytes);
+    describe_binaries(nvrtc, program, units, log, cubin, compilation);
   } else if (units->len == 1) {
     Binary *binary = record_append(compilation->binaries, &binary_schema);
     binary->log = failure_log(nvrtc, result, log);

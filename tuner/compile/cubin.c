@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <string.h>
 
+#include "model/record.h"
+
 enum {
   SYMBOL_IS_KERNEL = 0x10, /* in st_other */
   /* .nv.info holds attributes: a format byte, an id byte, and two bytes that are the value or the size of what follows.
@@ -13,95 +15,102 @@ enum {
   ATTRIBUTE_EXTERNALS = 0x0f,
 };
 
-/* The cubin comes straight from NVRTC in this process, so its offsets are trusted. */
-typedef struct {
+struct Cubin {
   const guchar *bytes;
   const Elf64_Ehdr *header;
   const Elf64_Shdr *sections;
-  const Elf64_Sym *symbols;
-  size_t symbol_count;
-  const char *symbol_names;
-} Elf;
+  GPtrArray *in_use; /* of Elf64_Sym: data, and functions with sections of their own; no math table */
+  int objects, math_tables;
+};
 
-static const Elf64_Shdr *find_section(const Elf *elf, const char *prefix, const char *name) {
-  const char *names = (const char *)elf->bytes + elf->sections[elf->header->e_shstrndx].sh_offset;
-  for (int i = 0; i < elf->header->e_shnum; i++) {
-    const char *candidate = names + elf->sections[i].sh_name;
-    if (g_str_has_prefix(candidate, prefix) && g_str_equal(candidate + strlen(prefix), name)) return &elf->sections[i];
+static const Elf64_Shdr *find_section(const Cubin *cubin, const char *prefix, const char *name) {
+  const char *names = (const char *)cubin->bytes + cubin->sections[cubin->header->e_shstrndx].sh_offset;
+  for (int i = 0; i < cubin->header->e_shnum; i++) {
+    const char *candidate = names + cubin->sections[i].sh_name;
+    if (g_str_has_prefix(candidate, prefix) && g_str_equal(candidate + strlen(prefix), name))
+      return &cubin->sections[i];
   }
   return NULL;
 }
 
-static Elf elf_open(GBytes *cubin) {
-  Elf elf = {.bytes = g_bytes_get_data(cubin, NULL), .header = g_bytes_get_data(cubin, NULL)};
-  elf.sections = (const void *)(elf.bytes + elf.header->e_shoff);
-  const Elf64_Shdr *table = find_section(&elf, ".symtab", "");
-  elf.symbols = (const void *)(elf.bytes + table->sh_offset);
-  elf.symbol_count = table->sh_size / sizeof(Elf64_Sym);
-  elf.symbol_names = (const char *)elf.bytes + elf.sections[table->sh_link].sh_offset;
-  return elf;
+/* NVRTC emits every constexpr and const at namespace or class scope, hundreds with CUB, though the code holds their
+ * values. Such a name stands in the PTX once, where it is declared. This counts the words of `text`, which it cuts up.
+ */
+static GHashTable *count_words(char *text) {
+  GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
+  char *rest = NULL;
+  for (char *word; (word = strtok_r(text, " \t\n,;[](){}+=", &rest)); text = NULL)
+    if (*word != '%' && !strchr(word, '.'))
+      g_hash_table_insert(counts, word, GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(counts, word)) + 1));
+  return counts;
 }
 
-static bool is_math_table(const Elf *elf, const Elf64_Sym *symbol) {
-  return ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
-         g_str_has_prefix(elf->symbol_names + symbol->st_name, "__cudart_");
+static void sort_symbol(Cubin *cubin, const Elf64_Sym *symbol, const char *name, GHashTable *words) {
+  if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= cubin->header->e_shnum) return;
+  const int type = ELF64_ST_TYPE(symbol->st_info);
+  const bool is_kernels_own =
+      cubin->sections[symbol->st_shndx].sh_flags & SHF_INFO_LINK; /* shared memory, parameters */
+  const bool is_object = type == STT_OBJECT && !is_kernels_own && symbol->st_size;
+  const bool is_math_table = is_object && g_str_has_prefix(name, "__cudart_");
+  cubin->objects += is_object;
+  cubin->math_tables += is_math_table;
+  if (is_object ? !is_math_table && GPOINTER_TO_INT(g_hash_table_lookup(words, name)) != 1
+                : type == STT_FUNC && !(symbol->st_other & SYMBOL_IS_KERNEL) && find_section(cubin, ".text.", name))
+    g_ptr_array_add(cubin->in_use, (void *)symbol);
 }
 
-/* Data, or a function with a section of its own, that is not one of the toolkit's many constants. */
-static bool is_users_own(const Elf *elf, const Elf64_Sym *symbol) {
-  static const char *const toolkit_namespaces[] = {"4cuda3std", "N4cuda", "3cub", "6thrust", "18cooperative_groups",
-                                                   "2nv6target"};
-  const char *name = elf->symbol_names + symbol->st_name;
-  if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= elf->header->e_shnum || is_math_table(elf, symbol))
-    return false;
-  if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
-    return !(symbol->st_other & SYMBOL_IS_KERNEL) && find_section(elf, ".text.", name);
-  if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || elf->sections[symbol->st_shndx].sh_flags & SHF_INFO_LINK)
-    return false;
-  for (guint i = 0; i < G_N_ELEMENTS(toolkit_namespaces); i++)
-    if (strstr(name, toolkit_namespaces[i])) return false;
-  return true;
+Cubin *cubin_open(GBytes *bytes, const char *ptx) {
+  Cubin *cubin = g_new(Cubin, 1);
+  *cubin = (Cubin){
+      .bytes = g_bytes_get_data(bytes, NULL), .header = g_bytes_get_data(bytes, NULL), .in_use = g_ptr_array_new()};
+  cubin->sections = (const void *)(cubin->bytes + cubin->header->e_shoff);
+  const Elf64_Shdr *table = find_section(cubin, ".symtab", "");
+  const Elf64_Sym *symbols = (const void *)(cubin->bytes + table->sh_offset);
+  const char *names = (const char *)cubin->bytes + cubin->sections[table->sh_link].sh_offset;
+  g_autofree char *text = g_strdup(ptx);
+  g_autoptr(GHashTable) words = count_words(text);
+  for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+    sort_symbol(cubin, &symbols[i], names + symbols[i].st_name, words);
+  return cubin;
 }
 
-static void add_range(GChecksum *checksum, const Elf *elf, const Elf64_Shdr *section, guint64 offset, guint64 size) {
+void cubin_close(Cubin *cubin) {
+  g_ptr_array_unref(cubin->in_use);
+  g_free(cubin);
+}
+
+static void add_range(GChecksum *checksum, const Cubin *cubin, const Elf64_Shdr *section, guint64 offset,
+                      guint64 size) {
   g_checksum_update(checksum, (const guchar *)&size, sizeof size);
   if (size && section->sh_type != SHT_NOBITS)
-    g_checksum_update(checksum, elf->bytes + section->sh_offset + offset, (gssize)size);
+    g_checksum_update(checksum, cubin->bytes + section->sh_offset + offset, (gssize)size);
 }
 
-static void add_attributes(GChecksum *checksum, const Elf *elf, const Elf64_Shdr *section) {
-  const guchar *end = elf->bytes + section->sh_offset + section->sh_size;
-  for (const guchar *at = elf->bytes + section->sh_offset; at < end;) {
+static void add_attributes(GChecksum *checksum, const Cubin *cubin, const Elf64_Shdr *section) {
+  const guchar *end = cubin->bytes + section->sh_offset + section->sh_size;
+  for (const guchar *at = cubin->bytes + section->sh_offset; at < end;) {
     const int size = ATTRIBUTE_HEADER_BYTES + (at[0] == ATTRIBUTE_FORMAT_SIZED ? at[2] | at[3] << 8 : 0);
     if (at[1] != ATTRIBUTE_PARAMETER_BANK && at[1] != ATTRIBUTE_EXTERNALS) g_checksum_update(checksum, at, size);
     at += size;
   }
 }
 
-char *cubin_code_digest(GBytes *cubin, const char *const *kernels, int count) {
+char *cubin_code_digest(const Cubin *cubin, const char *const *kernels, int count) {
   static const char *const own_sections[] = {".text.", ".nv.constant2."};
-  const Elf elf = elf_open(cubin);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   for (int k = 0; k < count; k++) {
     for (guint i = 0; i < G_N_ELEMENTS(own_sections); i++) {
-      const Elf64_Shdr *section = find_section(&elf, own_sections[i], kernels[k]);
-      add_range(checksum, &elf, section, 0, section ? section->sh_size : 0);
+      const Elf64_Shdr *section = find_section(cubin, own_sections[i], kernels[k]);
+      add_range(checksum, cubin, section, 0, section ? section->sh_size : 0);
     }
-    const Elf64_Shdr *attributes = find_section(&elf, ".nv.info.", kernels[k]);
-    if (attributes) add_attributes(checksum, &elf, attributes);
+    const Elf64_Shdr *attributes = find_section(cubin, ".nv.info.", kernels[k]);
+    if (attributes) add_attributes(checksum, cubin, attributes);
   }
-  for (const Elf64_Sym *symbol = elf.symbols; symbol < elf.symbols + elf.symbol_count; symbol++)
-    if (is_users_own(&elf, symbol))
-      add_range(checksum, &elf, &elf.sections[symbol->st_shndx], symbol->st_value, symbol->st_size);
+  FOR_EACH (const Elf64_Sym, symbol, cubin->in_use)
+    add_range(checksum, cubin, &cubin->sections[symbol->st_shndx], symbol->st_value, symbol->st_size);
   return g_strdup(g_checksum_get_string(checksum));
 }
 
-bool cubin_kernels_are_independent(GBytes *cubin) {
-  const Elf elf = elf_open(cubin);
-  int tables = 0;
-  for (const Elf64_Sym *symbol = elf.symbols; symbol < elf.symbols + elf.symbol_count; symbol++) {
-    if (is_users_own(&elf, symbol)) return false;
-    tables += is_math_table(&elf, symbol);
-  }
-  return tables <= 1;
+bool cubin_kernels_are_independent(const Cubin *cubin) {
+  return !cubin->in_use->len && (!cubin->math_tables || cubin->objects == 1);
 }

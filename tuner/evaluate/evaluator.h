@@ -25,15 +25,17 @@ struct Evaluator {
 
   /* The rest is NULL in a replay, whose outcomes are neither stored for reuse nor open to doubt. */
 
-  /* Forgets the points in flight. */
-  void (*cancel)(Evaluator *self);
+  /* How many points in flight save it time, when their choice does not depend on the outcomes. */
+  int (*backlog)(const Evaluator *self);
+  /* Drops the points in flight that have not reached a card, and says how many that was. */
+  int (*cancel)(Evaluator *self);
   /* A digest of all that an outcome at this size, with this baseline, depends on beside the variant's identity. */
   char *(*context)(Evaluator *self, const GArray *baseline, GError **error);
   /* Sets `*current` to whether a stored trial's identity is still its variant's; if so, variants that do the same work
    * will share its measurement. */
   bool (*recall)(Evaluator *self, Trial *trial, bool *current, GError **error);
-  /* Compiles these trials alone and checks each several times, marking those that fail. Gives ERROR_CONTENDER when the
-   * verdict must be reached again. */
+  /* Compiles these trials alone and checks each several times, marking those that fail. They need not have been
+   * screened. */
   bool (*certify)(Evaluator *self, Trial *const *trials, int count, GError **error);
   /* What the card has shown at this size so far. */
   Conditions *(*conditions)(const Evaluator *self);

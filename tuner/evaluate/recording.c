@@ -8,21 +8,21 @@
 #include "model/error.h"
 #include "store/store.h"
 
-Entry *entry_new(GArray *point, int sample_count) {
+Entry *recorded_entry_new(GArray *point, int sample_count) {
   Entry *entry = g_malloc0(sizeof(Entry) + sizeof(double) * sample_count);
   entry->point = g_array_ref(point);
   entry->sample_count = sample_count;
   return entry;
 }
 
-void entry_free(void *entry) {
+void recorded_entry_free(void *entry) {
   g_array_unref(((Entry *)entry)->point);
   g_free(entry);
 }
 
 void part_add(Part *part, Entry *entry) {
   if (g_hash_table_contains(part->by_point, entry->point)) {
-    entry_free(entry);
+    recorded_entry_free(entry);
     return;
   }
   g_hash_table_insert(part->by_point, entry->point, entry);
@@ -31,7 +31,7 @@ void part_add(Part *part, Entry *entry) {
 
 Part *recording_add_part(Recording *recording, const Card *card, GPtrArray *size) {
   Part *part = g_new(Part, 1);
-  *part = (Part){record_ref(card), g_ptr_array_ref(size), g_ptr_array_new_with_free_func(entry_free),
+  *part = (Part){record_ref(card), g_ptr_array_ref(size), g_ptr_array_new_with_free_func(recorded_entry_free),
                  g_hash_table_new(point_hash, point_equal)};
   g_ptr_array_add(recording->parts, part);
   return part;
@@ -88,7 +88,7 @@ static bool read_store(Recording *recording, const char *path, GError **error) {
   FOR_EACH (const Result, result, run->results) {
     Part *part = recording_add_part(recording, result->card, result->size);
     FOR_EACH (const Trial, trial, result->trials) {
-      Entry *entry = entry_new(trial->point, trial->status == STATUS_OK);
+      Entry *entry = recorded_entry_new(trial->point, trial->status == STATUS_OK);
       entry->status = trial->status;
       entry->stored = trial;
       entry->time_us = isnan(trial->time_us) ? trial->screen_us : trial->time_us;

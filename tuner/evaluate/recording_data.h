@@ -29,8 +29,8 @@ struct Recording {
 };
 
 /* An entry of this point, which it refers to, with room for its samples. */
-Entry *entry_new(GArray *point, int sample_count);
-void entry_free(void *entry);
+Entry *recorded_entry_new(GArray *point, int sample_count);
+void recorded_entry_free(void *entry);
 /* Takes the entry. A point's second entry is dropped, since it may repeat the first one's samples. */
 void part_add(Part *part, Entry *entry);
 

@@ -77,7 +77,7 @@ static void add_entry(Reader *reader, const json_t *configuration, Status status
     const int index = find_value(column, value_of(value));
     g_array_append_val(point, index);
   }
-  Entry *entry = entry_new(point, (int)json_array_size(samples) + 1);
+  Entry *entry = recorded_entry_new(point, (int)json_array_size(samples) + 1);
   g_ptr_array_add(reader->entries, entry);
   entry->sample_count = 0;
   for (size_t i = 0; i < json_array_size(samples); i++)
@@ -273,7 +273,7 @@ bool recording_read_json(Recording *recording, const char *path, GError **error)
   g_autoptr(json_t) header = json_object();
   g_autoptr(json_t) waiting = json_array();
   g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
-  g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+  g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(recorded_entry_free);
   Reader reader = {scanner, header, waiting, columns, entries, false};
   read_members(&reader);
   for (size_t i = 0; json_object_get(header, "tune_params_keys") && i < json_array_size(waiting); i++)

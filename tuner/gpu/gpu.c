@@ -57,17 +57,17 @@ Gpu *gpu_open(const Device *device, GError **error) {
 
 bool gpu_load_helpers(Gpu *gpu, GBytes *cubin, GError **error) {
   CUmodule module = NULL;
-  g_autoptr(GBytes) aligned = g_bytes_new(g_bytes_get_data(cubin, NULL), g_bytes_get_size(cubin));
-  if (!CU(ModuleLoadData, &module, g_bytes_get_data(aligned, NULL))) return false;
+  gpu->helpers_image = g_memdup2(g_bytes_get_data(cubin, NULL), g_bytes_get_size(cubin));
+  if (!CU(ModuleLoadData, &module, gpu->helpers_image)) return false;
   for (Helper helper = 0; helper < HELPER_COUNT; helper++)
     if (!CU(ModuleGetFunction, &gpu->helpers[helper], module, helper_names[helper])) return false;
   return true;
 }
 
-void gpu_diagnose(const Gpu *gpu, GError *error) {
-  if (error->domain != GPU_ERROR || error->code == GPU_TIMED_OUT) return;
+void gpu_blame(const Gpu *gpu, const GError *error, Trial *trial) {
   const CUresult state = driver.StreamQuery(gpu->stream);
-  if (state != CUDA_SUCCESS && state != CUDA_ERROR_NOT_READY) error->code = GPU_CRASHED;
+  const Status status = state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY ? STATUS_LAUNCH_ERROR : STATUS_CRASH;
+  trial_fail(trial, error->code == GPU_TIMED_OUT ? STATUS_TIMEOUT : status, FAULT_NONE, error->message);
 }
 
 bool memory_reserve(Memory *memory, size_t bytes, const char *purpose, GError **error) {

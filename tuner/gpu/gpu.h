@@ -5,6 +5,7 @@
 #include "gpu/driver.h"
 #include "gpu/resources/helpers.h"
 #include "model/plan.h"
+#include "model/trial.h"
 #include "model/unit.h"
 
 typedef enum {
@@ -24,6 +25,7 @@ typedef struct {
   Card *card;
   CUstream stream;
   CUevent start, end;
+  void *helpers_image; /* the driver reads a cubin lazily, so it must outlive its module */
   CUfunction helpers[HELPER_COUNT];
   FlushTask flush;
   HoldTask hold;
@@ -43,8 +45,9 @@ Gpu *gpu_open(const Device *device, GError **error);
 bool gpu_load_helpers(Gpu *gpu, GBytes *cubin, GError **error);
 int64_t gpu_limit(const Gpu *gpu, LimitKind kind);
 
-/* Turns a GPU_REFUSED into GPU_CRASHED if the context has not survived it. */
-void gpu_diagnose(const Gpu *gpu, GError *error);
+/* Fails the trial with a GPU_ERROR that its variant met: a launch error if the context has survived, else a crash or a
+ * timeout, after which only a new process can use the card. */
+void gpu_blame(const Gpu *gpu, const GError *error, Trial *trial);
 
 /* Makes `memory` at least this large. Growing it loses its contents and may move it. `purpose` names it in an error. */
 bool memory_reserve(Memory *memory, size_t bytes, const char *purpose, GError **error);

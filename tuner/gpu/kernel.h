@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "model/trial.h"
 
 /* A cubin, loaded when it is first needed. It is counted by reference. */
 typedef struct Module Module;

@@ -17,3 +17,7 @@ const char *const card_limit_names[LIMIT_COUNT + 1] = {
     [LIMIT_L2_BYTES] = "DEVICE_L2_BYTES",
     [LIMIT_MEMORY_BYTES] = "DEVICE_MEMORY_BYTES",
 };
+
+char *card_arch_name(const Card *card) {
+  return g_strdup_printf("sm_%d", card->arch);
+}

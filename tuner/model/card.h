@@ -17,6 +17,9 @@ typedef struct {
 } Card;
 DECLARE_RECORD(Card, card_schema)
 
+/* "sm_90". */
+char *card_arch_name(const Card *card);
+
 typedef enum {
   LIMIT_SMS,
   LIMIT_ARCH,

@@ -2,6 +2,9 @@
 
 const char *const cache_state_names[] = {"cold", "warm", NULL};
 
+const Timing default_timing = {
+    .cache = CACHE_COLD, .timeout_s = 10, .compile_timeout_s = 120, .margin = 0.01, .confidence = 0.95};
+
 SCHEMA(strand_schema, Strand, FIELD(Strand, name, TEXT), FIELD(Strand, scalar, INT), FIELD(Strand, lanes, INT),
        FIELD(Strand, offset, INT64), FIELD(Strand, stride, INT64), FIELD(Strand, lane_stride, INT64),
        FIELD(Strand, tile, INT64), FIELD(Strand, tile_stride, INT64));

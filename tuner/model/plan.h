@@ -9,12 +9,13 @@ extern const char *const cache_state_names[];
 
 typedef struct {
   CacheState cache;
-  double timeout_s;         /* for one launch; 10 by default */
-  double compile_timeout_s; /* for one variant; 120 by default */
-  double margin;            /* 0.01 by default */
-  double confidence;        /* 0.95 by default */
-  double finals_s;          /* the card's time after which the finals end undecided; 0 lets the verdict choose */
+  double timeout_s;         /* for one launch */
+  double compile_timeout_s; /* for one variant */
+  double margin;
+  double confidence;
+  double finals_s; /* the card's time after which the finals end undecided; 0 lets the verdict choose */
 } Timing;
+extern const Timing default_timing;
 
 typedef enum { ROLE_IN, ROLE_OUT, ROLE_INOUT, ROLE_SCRATCH } Role;
 

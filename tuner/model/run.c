@@ -70,6 +70,20 @@ int result_find(const Result *result, const GArray *point) {
   return -1;
 }
 
+static int by_time(gconstpointer a, gconstpointer b) {
+  const double first = fmin((*(Trial *const *)a)->time_us, INFINITY); /* NAN comes last */
+  const double second = fmin((*(Trial *const *)b)->time_us, INFINITY);
+  return (first > second) - (first < second);
+}
+
+GPtrArray *result_fastest_first(const Result *result) {
+  GPtrArray *ranked = g_ptr_array_new();
+  FOR_EACH (Trial, trial, result->trials)
+    if (trial->status == STATUS_OK) g_ptr_array_add(ranked, trial);
+  g_ptr_array_sort(ranked, by_time);
+  return ranked;
+}
+
 char *result_describe_size(const Result *result) {
   GString *text = g_string_new(NULL);
   FOR_EACH (const Setting, setting, result->size)

@@ -51,7 +51,7 @@ typedef struct {
   double valid; /* variants that meet the constraints */
   bool valid_exact;
 
-  int baseline, pick; /* -1 for none */
+  int baseline, pick; /* -1 for none; with no pick, the baseline is the first variant that failed as one */
   bool decided;       /* false when a cap, or the end of a record's samples, ended the finals */
   double speedup, speedup_low, speedup_high;
   int64_t finals_launches;
@@ -108,6 +108,8 @@ void conditions_merge_health(Conditions *into, const Conditions *from);
 Trial *result_trial(const Result *result, int index);
 /* The index of the trial at `point`, or -1. It walks the list. */
 int result_find(const Result *result, const GArray *point);
+/* The trials that passed (borrowed), by their time_us. */
+GPtrArray *result_fastest_first(const Result *result);
 /* "n=1000 m=3"; empty when the sweep has no problem values. */
 char *result_describe_size(const Result *result);
 

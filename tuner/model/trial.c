@@ -39,6 +39,10 @@ GArray *point_new(const int *indexes, int dimensions) {
                              (guint)dimensions);
 }
 
+GArray *point_zeros(guint dimensions) {
+  return g_array_set_size(g_array_sized_new(FALSE, TRUE, sizeof(int), dimensions + 1), dimensions);
+}
+
 int point_compare(const GArray *a, const GArray *b) {
   for (guint i = 0; i < a->len; i++)
     if (g_array_index(a, int, i) != g_array_index(b, int, i))

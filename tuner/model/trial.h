@@ -72,3 +72,8 @@ int point_compare(const GArray *a, const GArray *b);
 guint point_hash(gconstpointer point);
 gboolean point_equal(gconstpointer a, gconstpointer b);
 GArray *point_new(const int *indexes, int dimensions);
+GArray *point_zeros(guint dimensions);
+
+static inline int *point_indexes(const GArray *point) {
+  return (int *)(void *)point->data;
+}
