@@ -1,11 +1,10 @@
 # One library a folder. A folder may use only folders on lower rows.
 function(warptune_folder name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
-  add_library(warptune_${name} STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+  add_library(warptune_${name} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND warptune_)
   target_link_libraries(warptune_${name} PUBLIC ${ARGN} warptune_base)
 endfunction()
-file(CONFIGURE OUTPUT empty.c CONTENT "")
 
 foreach(name model expr stats process)
   warptune_folder(${name})
@@ -27,7 +26,7 @@ warptune_folder(emit variant verdict)
 warptune_folder(tuning sweep search evaluate emit)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
-add_executable(warptune ${commands} ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+add_executable(warptune ${commands})
 target_link_libraries(warptune PRIVATE warptune_tuning)
 set_target_properties(warptune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

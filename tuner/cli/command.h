@@ -5,7 +5,7 @@
 
 /* Every option of every command. A command's `options` names those that it takes. */
 typedef struct {
-  gboolean json, compile, fresh;
+  gboolean json, compile, check, fresh;
   int jobs, budget;    /* 0 when not given */
   double time_limit_s; /* 0 when not given */
   gint64 seed;

@@ -12,3 +12,7 @@ const char *const *report_formats(void);
 bool report_write(const Run *run, const char *format, bool colour, FILE *stream, GError **error);
 /* Writes the file whole or not at all. */
 bool report_save(const Run *run, const char *format, const char *path, GError **error);
+
+/* {"BLOCK": 128}. */
+json_t *point_to_json(const Run *run, const GArray *point);
+json_t *size_to_json(const Result *result);

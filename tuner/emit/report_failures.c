@@ -68,6 +68,7 @@ char **failure_command(const Run *run, const Failure *failure) {
   FOR_EACH (const Parameter, parameter, run->parameters)
     add_word(words, parameter->name, "=", run_value(run, failure->first->point, parameter_index));
   FOR_EACH (const Setting, setting, failure->result->size) add_word(words, setting->name, "=", setting->value);
+  if (failure->first->status == STATUS_WRONG) g_strv_builder_add(words, "--check");
   FOR_EACH (const char, override, run->overrides) {
     g_strv_builder_add(words, "--set");
     add_word(words, override, NULL, NULL);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "model/run.h"
+#include "emit/report.h"
 
 /* One for each format. A failure to write stays in the stream's error flag. */
 void report_text(const Run *run, bool colour, FILE *stream);
@@ -61,9 +61,6 @@ enum { VALUE_DIGITS = 9 };
 
 /* A number where `numeric` and the text is one; otherwise a string. */
 json_t *value_to_json(const char *text, bool numeric);
-/* {"BLOCK": 128}. */
-json_t *point_to_json(const Run *run, const GArray *point);
-json_t *size_to_json(const Result *result);
 /* The same as point_to_json in text, from pieces that are made once: a report may spell a million values. */
 GPtrArray *point_pieces(const Run *run);
 void point_append(GString *out, const GPtrArray *pieces, const GArray *point);
