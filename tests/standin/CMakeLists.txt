@@ -1,0 +1,13 @@
+# A stand-in for the CUDA driver and NVML, found through LD_LIBRARY_PATH. No figure comes from it.
+add_library(standin_cuda SHARED driver.c kernels.c script.c)
+add_library(standin_nvml SHARED nvml.c)
+set_target_properties(standin_cuda PROPERTIES OUTPUT_NAME cuda)
+set_target_properties(standin_nvml PROPERTIES OUTPUT_NAME nvidia-ml)
+foreach(library standin_cuda standin_nvml)
+  target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/tuner)
+  target_include_directories(${library} SYSTEM PRIVATE ${WARPTUNE_CUDA_INCLUDE})
+  target_compile_definitions(${library} PRIVATE _GNU_SOURCE)
+  target_compile_options(${library} PRIVATE -O2 -Wall -Wextra -Wno-unknown-pragmas -fno-strict-aliasing)
+  target_link_libraries(${library} PRIVATE m)
+  set_target_properties(${library} PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standin)
+endforeach()
