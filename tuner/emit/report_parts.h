@@ -14,8 +14,6 @@ void report_t4(const Run *run, FILE *stream);
 
 /* Words (report_words.c). The caller frees each string. */
 
-/* "41.2 us", or "-" when it is not known. */
-char *words_time(double time_us);
 /* "12,345". */
 char *words_count(double count);
 /* "n=1000 on NVIDIA H200", with only what tells the run's results apart; may be empty. */

@@ -62,7 +62,7 @@ static void add_measures(Table *table, const Ranking *ranking, const Trial *tria
   const double half_width = (trial->time_high_us - trial->time_low_us) / 2 / trial->time_us;
   table_row(table, trial == ranking->pick ? INK_GOOD : INK_PLAIN);
   table_cell(table, describe_role(ranking, trial));
-  table_cell(table, words_time(trial->time_us));
+  table_cell(table, g_strdup(word_time(trial->time_us).text));
   table_cell(table, isfinite(half_width) ? g_strdup(word_percent(half_width).text) : g_strdup("-"));
   if (ranking->errors) table_cell(table, isnan(trial->error) ? g_strdup("-") : g_strdup_printf("%.2g", trial->error));
   table_cell(table, describe_ratio(trial == ranking->pick ? NAN : trial->time_us / ranking->pick->time_us));

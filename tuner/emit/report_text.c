@@ -77,7 +77,7 @@ static void add_summary_row(Table *table, const Run *run, const Result *result) 
   const bool gained = pick && result->pick != result->baseline && isfinite(result->speedup);
   table_row(table, !pick ? INK_BAD : result->decided ? INK_PLAIN : INK_WARNING);
   table_cell(table, words_place(run, result));
-  table_cell(table, words_time(pick ? pick->time_us : NAN));
+  table_cell(table, g_strdup(word_time(pick ? pick->time_us : NAN).text));
   table_cell(table, gained ? g_strdup_printf("%sx", word_ratio(result->speedup).text) : g_strdup("-"));
   table_cell(table,
              gained && isfinite(result->speedup_high - result->speedup_low)

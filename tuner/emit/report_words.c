@@ -4,10 +4,6 @@
 #include "emit/report_parts.h"
 #include "verdict/words.h"
 
-char *words_time(double time_us) {
-  return g_strdup(isfinite(time_us) ? word_time(time_us).text : "-");
-}
-
 char *words_count(double count) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%.0f", count);
@@ -31,9 +27,9 @@ char *words_conditions(const Run *run, const Result *result) {
   if (run->replay) return g_strdup_printf("replay of times recorded on %s; nothing was launched", result->card->name);
   GString *text = g_string_new(result->card->name);
   g_string_append_printf(text, ", %s cache", cache_state_names[run->cache]);
-  g_autofree char *floor = words_time(result->conditions->floor_us);
   if (isfinite(result->conditions->floor_us))
-    g_string_append_printf(text, "; times include the timer's floor of %s", floor);
+    g_string_append_printf(text, "; times include the timer's floor of %s",
+                           word_time(result->conditions->floor_us).text);
   return g_string_free(text, FALSE);
 }
 

@@ -16,6 +16,7 @@ static int decimals_of(double value) {
 
 Word word_time(double time_us) {
   static const char *const units[] = {" us", " ms", " s"};
+  if (!isfinite(time_us)) return (Word){"-"};
   size_t unit = 0;
   for (; unit + 1 < G_N_ELEMENTS(units) && time_us >= 999.5; unit++) time_us /= 1000;
   return word_of(time_us, decimals_of(time_us), units[unit]);

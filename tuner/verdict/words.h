@@ -6,6 +6,6 @@ typedef struct {
   char text[32];
 } Word;
 
-Word word_time(double time_us);     /* "41.2 us", "1.30 ms", "2.00 s" */
+Word word_time(double time_us);     /* "41.2 us", "1.30 ms", "2.00 s"; "-" when it is not known */
 Word word_ratio(double ratio);      /* "1.98", "1.004", "14.7" */
 Word word_percent(double fraction); /* "0.4%", "12%" */
