@@ -12,3 +12,7 @@ target_link_libraries(store_and_reports PRIVATE sample_run)
 
 add_executable(variant_benchmark variant_benchmark.c)
 target_link_libraries(variant_benchmark PRIVATE warptune_variant warptune_sweep)
+
+add_executable(verdict_benchmark verdict_benchmark.c ../unit/verdict/rig.c ../unit/verdict/simulation.c)
+target_include_directories(verdict_benchmark PRIVATE ../unit/verdict)
+target_link_libraries(verdict_benchmark PRIVATE warptune_verdict)

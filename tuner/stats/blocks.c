@@ -13,6 +13,10 @@
 static const double BULK = 0.8, BULK_REACH = 2.5;
 /* A row that is noisier than the rest is held to its own median distance instead: about 3 standard deviations. */
 static const double OWN_REACH = 4.5;
+/* Few values give a poor idea of those distances, so the reach grows as Student's t does at this risk. A quantile of
+ * polished residuals counts for this share of their degrees of freedom; with more, intervals from six rounds fall
+ * short. */
+static const double SPIKE_RISK = 0.005, QUANTILE_EFFICIENCY = 0.2;
 /* Disturbances add time, so a low value is more likely the truth than a high one, and is given more room. */
 static const double LOW_ROOM = 4;
 /* How many degrees of freedom a pair may borrow from the other rows. More would trust them to be equally noisy. */
@@ -59,8 +63,10 @@ static void winsorise(Blocks *blocks, const double *medians, double resolution, 
     own[row] = stats_median(distance, rounds);
   }
   const double common = BULK_REACH * fmax(stats_quantile(distances, total, BULK), resolution);
+  const double freedom = fmax(QUANTILE_EFFICIENCY * (blocks->count - 1) * (blocks->rounds - 1), 1);
+  const double caution = gsl_cdf_tdist_Qinv(SPIKE_RISK, freedom) / gsl_cdf_ugaussian_Qinv(SPIKE_RISK);
   for (size_t i = 0; i < total; i++) {
-    const double median = medians[i / rounds], reach = fmax(common, OWN_REACH * own[i / rounds]);
+    const double median = medians[i / rounds], reach = caution * fmax(common, OWN_REACH * own[i / rounds]);
     const double value = fmax(median - LOW_ROOM * reach, fmin(blocks->values[i], median + reach));
     blocks->clipped[i] = value != blocks->values[i];
     blocks->values[i] = value;

@@ -12,6 +12,8 @@ enum { FRONT_RUNNERS = 5 };
 static const double FRONT_REACH = 1.1;
 /* A card that is warming up, or throttled for a while, can make the best variant look this many times slower. */
 static const double NEAR_MISS = 1.6;
+/* The quartiles of a difference of two normal samples are 1.9 of their standard deviations apart. Less is generous. */
+static const double QUARTILES_PER_DEVIATION = 1.65;
 
 int entry_compare_times(gconstpointer a, gconstpointer b) {
   const Entry *first = *(Entry *const *)a, *second = *(Entry *const *)b;
@@ -94,11 +96,15 @@ Entrants *entrants_new(const Result *result) {
 
   g_autoptr(GArray) spreads = g_array_new(FALSE, FALSE, sizeof(double));
   const Entry *leader = g_ptr_array_index(entrants->ranked, 0);
+  double tick_us = TIMER_COARSEST_TICK_US;
   FOR_EACH (const Entry, entry, entrants->ranked) {
-    const double spread = result_trial(result, entry->trial)->spread;
-    if (isfinite(spread) && entry->time_us < NEAR_MISS * leader->time_us) g_array_append_val(spreads, spread);
+    const Trial *trial = result_trial(result, entry->trial);
+    if (entry->time_us > NEAR_MISS * leader->time_us) break;
+    if (isfinite(trial->spread)) g_array_append_val(spreads, trial->spread);
+    tick_us = timer_refine_tick(tick_us, trial->fastest_us);
   }
-  entrants->noise = fmax(quantile_of(spreads, 0.75), TIMER_TICK_US / leader->time_us);
+  /* Rounding alone gives a standard deviation of up to half a tick. */
+  entrants->noise = fmax(quantile_of(spreads, 0.75), tick_us / 2 / leader->time_us);
   return entrants;
 }
 
@@ -109,8 +115,8 @@ void entrants_free(Entrants *entrants) {
   g_free(entrants);
 }
 
-static double clear_ratio(const Entrants *entrants, double margin) {
-  return (1 + margin) * exp(CLEAR_DEVIATIONS * entrants->noise);
+static double clear_ratio(double noise, double margin) {
+  return (1 + margin) * exp(CLEAR_DEVIATIONS * noise);
 }
 
 static double leading_us(const Entrants *entrants) {
@@ -120,7 +126,7 @@ static double leading_us(const Entrants *entrants) {
 }
 
 GPtrArray *entrants_admit(const Entrants *entrants, double margin) {
-  const double leader_us = leading_us(entrants), ratio = clear_ratio(entrants, margin);
+  const double leader_us = leading_us(entrants), ratio = clear_ratio(entrants->noise, margin);
   GPtrArray *admitted = g_ptr_array_new();
   FOR_EACH (Entry, entry, entrants->ranked) {
     const double reach = entry_index < FRONT_RUNNERS ? fmax(ratio, FRONT_REACH) : ratio;
@@ -133,6 +139,17 @@ GPtrArray *entrants_admit(const Entrants *entrants, double margin) {
 static double take_sample_us(Entry *entry) {
   g_autoptr(GArray) logs = g_steal_pointer(&entry->logs);
   return exp(g_array_index(logs, double, 0));
+}
+
+/* Launches in a row can agree while the card's speed wanders. That shows in how the entries' times have changed since
+ * screening: this is a generous standard deviation, from the quartiles of those changes. */
+static double noise_between_moments(const GPtrArray *heat, const double *times_us) {
+  g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(double));
+  FOR_EACH (const Entry, entry, heat) {
+    const double change = log(times_us[entry_index] / entry->time_us);
+    if (!isnan(change)) g_array_append_val(changes, change);
+  }
+  return (quantile_of(changes, 0.75) - quantile_of(changes, 0.25)) / QUARTILES_PER_DEVIATION;
 }
 
 bool entrants_readmit(const Entrants *entrants, GPtrArray *admitted, double margin, double budget_us, Rounds *rounds,
@@ -160,7 +177,8 @@ bool entrants_readmit(const Entrants *entrants, GPtrArray *admitted, double marg
     if (g_hash_table_contains(in, entry) && !isnan(times_us[entry_index]))
       g_array_append_val(paces, times_us[entry_index]);
   }
-  const double pace_us = quantile_of(paces, 0.5) * clear_ratio(entrants, margin);
+  const double noise = fmax(entrants->noise, noise_between_moments(heat, times_us));
+  const double pace_us = quantile_of(paces, 0.5) * clear_ratio(noise, margin);
   FOR_EACH (Entry, entry, heat)
     if (times_us[entry_index] <= pace_us && !g_hash_table_contains(in, entry)) g_ptr_array_add(admitted, entry);
   return true;

@@ -121,9 +121,10 @@ static void eliminate(Finals *finals, const Look *look) {
   FOR_EACH (Entry, entry, finals->running) {
     const double least = least_gap(look, (int)entry_index, look->leader);
     entry->tie = least <= finals->margin;
+    entry->outrun |= least > 0;
     const bool doubtful_tie = entry->tie && gap(look, (int)entry_index, look->leader) > far;
     /* Once the baseline is that far behind, whatever is within the margin of the best beats it. */
-    const bool beaten = entry == finals->baseline ? least > far : least > 0 && !doubtful_tie;
+    const bool beaten = entry == finals->baseline ? least > far : entry->outrun && !doubtful_tie;
     if (!beaten || entry == finals->pick) g_ptr_array_add(staying, entry);
     if (doubtful_tie && finals->running->len <= SMALL_FIELD) finals->settled = false;
   }
@@ -152,8 +153,8 @@ static int compare_claims(gconstpointer a, gconstpointer b, gpointer context) {
                        result_trial(finals->result, second->trial)->point);
 }
 
-/* When `count` more rounds would take over half of what is left, no proof is in reach. The rest of the time is then
- * better spent on the fastest, as in successive halving. */
+/* When `count` more rounds would take over half of what is left, those that run only to settle their ties leave. If
+ * that is too little, no proof is in reach, and the time is better spent on the fastest, as in successive halving. */
 static void thin(Finals *finals, int count) {
   double round_us = (finals->cap_us - finals->rounds.spent_us) / 2 / count;
   if (finals->running->len <= SMALL_FIELD || rounds_cost_us(finals->running) <= round_us) return;
@@ -161,8 +162,10 @@ static void thin(Finals *finals, int count) {
   finals->running = g_ptr_array_new();
   g_ptr_array_sort(all, entry_compare_times);
   FOR_EACH (Entry, entry, all) {
+    const bool stays = entry_index < SMALL_FIELD || entry == finals->baseline;
+    if (entry->outrun && !stays) continue;
     round_us -= timer_cost_us(entry->time_us);
-    if (round_us >= 0 || entry_index < SMALL_FIELD || entry == finals->baseline)
+    if (round_us >= 0 || stays)
       g_ptr_array_add(finals->running, entry);
     else
       finals->thinned = true;
@@ -209,10 +212,10 @@ static void publish(const Finals *finals, const Entrants *entrants, Result *resu
   }
 }
 
-static double choose_cap_us(const Timing *timing, const GPtrArray *admitted, double leader_us, double baseline_us) {
+static double choose_cap_us(const Finals *finals, const Timing *timing, double leader_us) {
   if (timing->finals_s > 0) return timing->finals_s * 1e6;
-  return CAP_US + CAP_LEADER_LAUNCHES * leader_us + FIRST_ROUNDS_LEAST * baseline_us +
-         fmin(CAP_FIELD_US, CAP_FIELD_ROUNDS * rounds_cost_us(admitted));
+  return CAP_US + CAP_LEADER_LAUNCHES * leader_us + FIRST_ROUNDS_LEAST * finals->baseline->time_us +
+         fmin(CAP_FIELD_US, CAP_FIELD_ROUNDS * rounds_cost_us(finals->running));
 }
 
 static void finals_clear(Finals *finals) {
@@ -232,10 +235,9 @@ bool verdict_decide(Result *result, const Timing *timing, uint64_t seed, const S
                            .scale = 1,
                            .pick = g_ptr_array_index(entrants->ranked, 0)};
   const double leader_us = finals.pick->time_us;
-  finals.cap_us = choose_cap_us(timing, finals.running, leader_us, finals.baseline->time_us);
-  if (!entrants_readmit(entrants, finals.running, timing->margin, READMISSION_SHARE * finals.cap_us, &finals.rounds,
-                        error))
-    return false;
+  const double readmission_us = READMISSION_SHARE * choose_cap_us(&finals, timing, leader_us);
+  if (!entrants_readmit(entrants, finals.running, timing->margin, readmission_us, &finals.rounds, error)) return false;
+  finals.cap_us = choose_cap_us(&finals, timing, leader_us);
   g_ptr_array_sort_with_data(finals.running, compare_claims, &finals);
   if (finals.running->len > 1) {
     if (!race(&finals, leader_us, error)) return false;

@@ -9,7 +9,7 @@ static const double CALL_US = 20000;
 
 Entry *entry_new(int trial, double time_us) {
   Entry *entry = g_new(Entry, 1);
-  *entry = (Entry){.trial = trial, .time_us = time_us};
+  *entry = (Entry){.trial = trial, .time_us = time_us, .tick_us = TIMER_COARSEST_TICK_US};
   return entry;
 }
 
@@ -43,6 +43,7 @@ static void record(Rounds *rounds, Entry *entry, double time_us) {
   } else {
     rounds->spent_us += timer_cost_us(time_us);
     rounds->launches++;
+    entry->tick_us = timer_refine_tick(entry->tick_us, time_us);
   }
 }
 
@@ -82,10 +83,11 @@ Blocks *rounds_fit(const GPtrArray *entries) {
   const int complete = rounds_complete(entries);
   if (complete < FEWEST_ROUNDS) return NULL;
   g_autofree const double **rows = g_new(const double *, entries->len);
-  double least_us = INFINITY;
+  double least_us = INFINITY, tick_us = INFINITY;
   FOR_EACH (const Entry, entry, entries) {
     rows[entry_index] = &g_array_index(entry->logs, double, 0);
     least_us = fmin(least_us, entry->time_us);
+    tick_us = fmin(tick_us, entry->tick_us);
   }
-  return blocks_fit(rows, (int)entries->len, complete, TIMER_TICK_US / least_us);
+  return blocks_fit(rows, (int)entries->len, complete, tick_us / least_us);
 }

@@ -13,8 +13,10 @@ typedef struct {
   double hope_us;    /* the least that screening makes plausible */
   double doubt_us;   /* what screening shows it to achieve, on the less kind reading of the anchor */
   GArray *logs;      /* of double: a log-time for each round; NULL before the first */
+  double tick_us;    /* the coarsest timer that could have given those */
   double half_width; /* of the finals' interval for its log-time; 0 until they give one */
   bool tie;
+  bool outrun; /* the finals have shown that it is not the best */
 } Entry;
 
 Entry *entry_new(int trial, double time_us);

@@ -3,8 +3,15 @@
 
 #include <math.h>
 
-/* CUDA events count in steps of 32 ns. */
+/* CUDA events count in steps of 32 ns, or on some cards of a power of two times that. */
 #define TIMER_TICK_US 0.032
+#define TIMER_COARSEST_TICK_US 2.048
+
+/* The coarsest step, up to `tick_us`, of a timer that could have given this sample. */
+static inline double timer_refine_tick(double tick_us, double time_us) {
+  while (tick_us > TIMER_TICK_US && fabs(remainder(time_us, tick_us)) > TIMER_TICK_US / 4) tick_us /= 2;
+  return tick_us;
+}
 
 /* A sample of 0 was under one tick; this keeps its logarithm finite. */
 static inline double timer_positive(double time_us) {
