@@ -5,23 +5,38 @@ const char fault_steps[] = "it takes more than " G_STRINGIFY(MOST_STEPS) " steps
 const char fault_items[] = "a list has more than " G_STRINGIFY(MOST_ITEMS) " items";
 const char fault_not_list[] = "a list is needed where there is one value";
 
+static _Thread_local Ration *thread_ration;
+
+void expr_ration_begin(Ration *ration) {
+  g_assert(!thread_ration);
+  thread_ration = ration;
+}
+
+void expr_ration_end(void) {
+  thread_ration = NULL;
+}
+
 /* Leaves the arrays alone: clearing them would cost more than most expressions do. */
 void evaluation_begin(Evaluation *evaluation, const Value *environment) {
   evaluation->environment = environment;
   evaluation->fault = NULL;
   evaluation->steps = 0;
+  evaluation->most_steps = MOST_STEPS;
   evaluation->storage = NULL;
   evaluation->scratch_used = 0;
 }
 
 void evaluation_end(Evaluation *evaluation) {
+  if (thread_ration && evaluation->steps > thread_ration->free_steps)
+    thread_ration->steps_left -= evaluation->steps - thread_ration->free_steps;
   if (evaluation->storage) g_ptr_array_unref(evaluation->storage);
 }
 
 bool evaluation_spend(Evaluation *evaluation, int64_t steps) {
-  if (steps > MOST_STEPS - evaluation->steps) return fail(evaluation, fault_steps);
-  evaluation->steps += steps;
-  return true;
+  evaluation->steps += MIN(steps, MOST_STEPS + 1);
+  if (evaluation->steps > evaluation->most_steps) return fail(evaluation, fault_steps);
+  return !thread_ration || evaluation->steps <= thread_ration->free_steps + MAX(thread_ration->steps_left, 0) ||
+         fail(evaluation, thread_ration->refusal);
 }
 
 List *evaluation_list(Evaluation *evaluation, int64_t count, Value *value) {

@@ -1,3 +1,4 @@
+#include "expr/line.h"
 #include "expr/tree.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ static void collect_slots(const Node *node, GHashTable *seen, GPtrArray *slots) 
 
 Expr *expr_new(Node *root, const char *text, const char *origin) {
   Expr *expr = g_atomic_rc_box_new(Expr);
-  *expr = (Expr){root, g_strdup(text), g_strdup(origin), g_ptr_array_new()};
+  *expr = (Expr){root, g_strdup(text), g_strdup(origin), g_ptr_array_new(), false};
   g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
   collect_slots(root, seen, expr->slots);
   return expr;
@@ -56,6 +57,12 @@ const char *expr_origin(const Expr *expr) {
   return expr->origin;
 }
 
+bool expr_make_macro(Expr *expr, GError **error) {
+  expr->is_macro = true;
+  const bool is_text = expr->root->kind == NODE_CONSTANT && expr->root->value.kind == VALUE_TEXT;
+  return !is_text || expr_evaluate(expr, NULL, &(Value){0}, error);
+}
+
 bool expr_uses(const Expr *expr, int slot) {
   for (guint i = 0; i < expr->slots->len; i++)
     if (((const Node *)expr->slots->pdata[i])->index == slot) return true;
@@ -79,8 +86,10 @@ bool expr_evaluate(const Expr *expr, const Value *environment, Value *value, GEr
   Evaluation evaluation;
   evaluation_begin(&evaluation, environment);
   Value result; /* `value` may be a slot of the environment */
-  const bool done = evaluate(&evaluation, expr->root, &result) &&
-                    (result.kind != VALUE_LIST || fail(&evaluation, "one value is needed, not a list"));
+  const bool done = evaluate(&evaluation, expr->root, &result) && evaluation_spend(&evaluation, 0) &&
+                    (result.kind != VALUE_LIST || fail(&evaluation, "one value is needed, not a list")) &&
+                    (result.kind != VALUE_TEXT || !expr->is_macro || text_fits_a_line(result.text) ||
+                     fail(&evaluation, text_line_rule));
   evaluation_end(&evaluation);
   if (done) *value = result;
   return done || report(expr, environment, evaluation.fault, error);

@@ -29,6 +29,17 @@ void expr_unref(Expr *expr); /* accepts NULL */
 const char *expr_text(const Expr *expr);
 const char *expr_origin(const Expr *expr);
 bool expr_uses(const Expr *expr, int slot);
+/* From now on, a text result that does not fit a line of source is an error: at once, if it is a constant. */
+bool expr_make_macro(Expr *expr, GError **error);
+
+/* A limit on all the parsing and evaluation that one thread does between the two calls, which do not nest. */
+typedef struct {
+  int64_t free_steps;  /* of each evaluation, which do not count */
+  int64_t steps_left;  /* negative once it has been overdrawn */
+  const char *refusal; /* the fault of an evaluation that overdraws it */
+} Ration;
+void expr_ration_begin(Ration *ration);
+void expr_ration_end(void);
 
 /* Safe on several threads at once. An error names the values that the expression used. */
 bool expr_evaluate(const Expr *expr, const Value *environment, Value *value, GError **error);

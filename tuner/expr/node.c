@@ -90,20 +90,20 @@ static Node *constant_list(const Node *source, Value value, GPtrArray *storage) 
 static Node *fold(Builder *builder, Node *node) {
   Evaluation evaluation;
   evaluation_begin(&evaluation, NULL);
-  evaluation.steps = builder->steps;
+  evaluation.most_steps -= builder->steps;
   evaluation.scratch_used = SCRATCH_VALUES; /* a folded list outlives the evaluation */
   Value value;
   Node *folded = NULL;
   if (evaluate(&evaluation, node, &value)) {
     folded = value.kind == VALUE_LIST ? constant_list(node, value, g_steal_pointer(&evaluation.storage))
                                       : node_constant(value);
-  } else if (evaluation.fault == fault_steps) {
-    builder->fault = fault_steps;
+  } else if (!evaluation_spend(&evaluation, 0)) {
+    builder->fault = evaluation.fault;
   } else { /* such as 1 / 0, which is an error only if it is reached */
     node->needs = NEEDS_SLOTS;
     folded = node_ref(node);
   }
-  builder->steps = evaluation.steps;
+  builder->steps += evaluation.steps;
   evaluation_end(&evaluation);
   return folded;
 }

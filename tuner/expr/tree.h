@@ -117,6 +117,7 @@ struct Expr {
   Node *root;
   char *text, *origin;
   GPtrArray *slots; /* of Node, borrowed: one for each slot that it reads */
+  bool is_macro;
 };
 
 /* Room for the short lists of constraints such as `A in (B, 2 * B)`, so that they allocate nothing. */
@@ -125,7 +126,7 @@ enum { SCRATCH_VALUES = 64 };
 typedef struct {
   const Value *environment;
   const char *fault; /* why it failed */
-  int64_t steps;
+  int64_t steps, most_steps;
   GPtrArray *storage; /* the lists that did not fit in `scratch`; NULL when none */
   size_t scratch_used;
   Value locals[MOST_LOOPS];

@@ -1,5 +1,8 @@
 #include "space/product.h"
 
+/* A hundred times an ordinary constraint's, so that only those which loop at each point are rationed. */
+enum { FREE_STEPS = 10000, MOST_COSTLY_STEPS = 100000000 };
+
 static Space *allocate(const Sweep *sweep, const GPtrArray *parameters, int slots) {
   Space *space = g_new0(Space, 1);
   space->sweep = sweep;
@@ -121,7 +124,10 @@ Space *space_build(const Sweep *sweep, const Value *size, const int *fixed, guin
 }
 
 Space *space_new(const Sweep *sweep, const Value *size, GError **error) {
+  Ration ration = {FREE_STEPS, MOST_COSTLY_STEPS, "it takes too many steps to evaluate for every combination"};
+  expr_ration_begin(&ration);
   g_autoptr(Space) space = space_build(sweep, size, NULL, sweep->constraints->len);
+  expr_ration_end();
   FOR_EACH (Group, group, space->groups)
     if (group->fault) {
       g_propagate_error(error, g_steal_pointer(&group->fault));

@@ -172,7 +172,7 @@ bool load_formulas(Loader *loader, GError **error) {
   bind_names(loader);
   FOR_EACH (Entry, entry, document_entries(loader->document, "derived")) {
     Expr *expr = add_formula(loader, entry, entry->key, loader->sweep->derived, error);
-    if (!expr) return false;
+    if (!expr || !expr_make_macro(expr, error)) return false;
     scope_add_expr(loader->scope, entry->key, expr);
   }
   FOR_EACH (Entry, entry, document_entries(loader->document, "constraints")) {

@@ -11,7 +11,7 @@ static const struct {
   guint operands;
 } fills[] = {
     {"uniform", "uniform(a, b)", FILL_UNIFORM, 2},
-    {"integers", "integers(a, b)", FILL_UNIFORM, 2},
+    {"integers", "integers(a, b)", FILL_INTEGERS, 2},
     {"normal", "normal(mean, deviation)", FILL_NORMAL, 2},
     {"constant", "constant(value)", FILL_CONSTANT, 1},
     {"zeros", "zeros", FILL_CONSTANT, 0},

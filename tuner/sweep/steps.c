@@ -1,4 +1,5 @@
 /* [launch], [step NAME] and [reference]. */
+#include "expr/line.h"
 #include "sweep/loader.h"
 #include "sweep/text.h"
 

@@ -9,7 +9,7 @@
 #include "sweep/t1.h"
 #include "sweep/text.h"
 
-enum { MOST_FILE_BYTES = 1 << 20 };
+enum { MOST_FILE_BYTES = 1 << 20, MOST_FILE_STEPS = 10000000 };
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 static char *read_text(const char *path, GError **error) {
@@ -29,7 +29,7 @@ static char *read_text(const char *path, GError **error) {
   return NULL;
 }
 
-Sweep *sweep_load(const char *path, const char *const *overrides, const Card *card, GError **error) {
+static Sweep *load(const char *path, const char *const *overrides, const Card *card, GError **error) {
   if (text_matches("\\.cuh?$", path)) {
     error_set(error, ERROR_INPUT, "%s is source, not a sweep: `warptune init %s` writes a sweep for it", path, path);
     return NULL;
@@ -45,6 +45,17 @@ Sweep *sweep_load(const char *path, const char *const *overrides, const Card *ca
   Sweep *sweep = loader_run(path, document, card, space_only, error);
   if (sweep && space_only) sweep->cannot_launch = g_strdup_printf("%s has no [kernel], [launch] or [arguments]", path);
   return sweep;
+}
+
+Sweep *sweep_load(const char *path, const char *const *overrides, const Card *card, GError **error) {
+  Ration ration = {0, MOST_FILE_STEPS, "the file's expressions take more than 10 million steps in all"};
+  expr_ration_begin(&ration);
+  g_autoptr(Sweep) sweep = load(path, overrides, card, error);
+  expr_ration_end();
+  if (!sweep || ration.steps_left >= 0) return g_steal_pointer(&sweep);
+  /* An item in quotes that fails to evaluate is read as text, so the refusal may have gone unseen. */
+  error_set(error, ERROR_INPUT, "%s: %s", path, ration.refusal);
+  return NULL;
 }
 
 int sweep_size_count(const Sweep *sweep) {

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MOST_MACRO_BYTES = 1024 };
-
 const GRegex *text_pattern(const char *pattern) {
   static GHashTable *compiled;
   if (!compiled) compiled = g_hash_table_new(NULL, NULL);
@@ -91,9 +89,4 @@ char **text_split_list(const char *text) {
   g_auto(GStrv) items = text_split(inside);
   const bool one_quoted_item = text_is_quoted(text) && !enclosed && !(*items && strcmp(*items, bare));
   return one_quoted_item ? text_split(text) : g_steal_pointer(&items);
-}
-
-bool text_fits_a_line(const char *text) {
-  return strlen(text) <= MOST_MACRO_BYTES && !text_matches("[\\x00-\\x1f\\\\]|/[/*]|\\*/|R\"|\\?\\?/", text) &&
-         text_matches("^(?:[^\"']++|\"[^\"]*\"|'[^']+')*$", text);
 }

@@ -22,6 +22,3 @@ char *text_unquote(const char *text);
 char **text_split(const char *text);
 /* The same for a list that may be enclosed in quotes or brackets. */
 char **text_split_list(const char *text);
-
-/* Whether `text` ends with its line when written after #define: it opens no comment, string or continuation. */
-bool text_fits_a_line(const char *text);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "expr/line.h"
 #include "sweep/loader.h"
 #include "sweep/text.h"
 
@@ -59,10 +60,7 @@ static bool check_value(const Entry *entry, Value value, bool words, GError **er
   if (value.kind == VALUE_REAL && !isfinite(value.real)) return entry_fail(entry, error, "a value is not finite");
   if (value.kind != VALUE_TEXT) return true;
   if (!words) return entry_fail(entry, error, "it takes numbers, not text");
-  return text_fits_a_line(value.text) ||
-         entry_fail(entry, error,
-                    "this value cannot be a macro's: it must be under 1 KiB, with no comment, backslash, line break or "
-                    "open quote");
+  return text_fits_a_line(value.text) || entry_fail(entry, error, "%s", text_line_rule);
 }
 
 /* Unlike value_spell, this keeps true and false, which C++ and NVRTC's options tell from 1 and 0. */

@@ -119,6 +119,8 @@ static void test_faults(void) {
       {"A: 4, 6; B: 2, 0", "A > 4; A % B == 0", "s.ini:2: division by zero (with A=6, B=0)"},
       {"A: range(9999)", "sum(0 for x in range(n + A) if x < 0)",
        "s.ini:1: it takes more than 10000000 steps to evaluate (with n=67108864, A=0)"},
+      {"A: range(9999)", "A >= 0; any(range(A + 1, A + 10**6))",
+       "s.ini:2: it takes too many steps to evaluate for every combination (with A=101)"},
       {"A: 0", "n // A", "s.ini:1: division by zero (with n=67108864, A=0)"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {

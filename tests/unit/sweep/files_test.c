@@ -132,6 +132,14 @@ static void test_limits(void) {
   assert_many_refused("[problem]", "range(40)", 2, "*at most 1024 sizes");
 }
 
+static void test_work_is_limited_for_the_file(void) {
+  assert_holds("[parameters]\nA = sum(range(10**6)), sum(range(10**6)) + 1", NULL, "A: 499999500000 499999500001");
+  assert_many_refused("[derived]", "sum(range(10**6))", 4000, "s.ini:11: A9: the file's expressions take more than*");
+  assert_many_refused("[derived]", "len([0] * 10**6)", 4000, "s.ini:11: A9: the file's expressions take more than*");
+  assert_many_refused("[parameters]", "1, \"sum(range(10**6))\"", 20, "s.ini*the file's expressions take more than*");
+  assert_holds("[parameters]\nA = sum(range(10**6))", NULL, "A: 499999500000"); /* the next file starts afresh */
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/files/same_as_clean", test_same_as_clean);
@@ -140,5 +148,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/files/ambiguous", test_ambiguous);
   g_test_add_func("/files/utf16", test_utf16);
   g_test_add_func("/files/limits", test_limits);
+  g_test_add_func("/files/work_is_limited_for_the_file", test_work_is_limited_for_the_file);
   return fixture_run();
 }

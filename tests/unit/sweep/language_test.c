@@ -160,6 +160,29 @@ static void test_mistakes(void) {
   assert_refused(KERNEL, "kernel.name=k; int x", "*a kernel's name*");
 }
 
+static void test_text_stays_in_its_define(void) {
+  static const char *const escapes[] = {"'a' + '\\n' + 'b'", "'/' + '*'",      "'/' + '/'",
+                                        "'*' + '/'",         "'a' + '\\\\'",   "'a\\\\' + ' '",
+                                        "'?' + '?/'",        "'R' + '\"x(\"'", "'a' + '\"'"};
+  for (size_t i = 0; i < G_N_ELEMENTS(escapes); i++) {
+    g_autofree char *listed = g_strdup_printf("[parameters]\nA = 1, str(%s)", escapes[i]);
+    assert_refused(listed, NULL, "s.ini:2: A: this value cannot be a macro's*");
+    g_autofree char *constant = g_strdup_printf("[parameters]\nA = 1\n[derived]\nD = (%s)", escapes[i]);
+    assert_refused(constant, NULL, "s.ini:4: D: this value cannot be a macro's*");
+
+    g_autofree char *varying = g_strdup_printf("[parameters]\nA = 0, 1\n[derived]\nD = (%s) if A else 'b'", escapes[i]);
+    g_autoptr(Sweep) sweep = fixture_load(varying, NULL);
+    const Expr *derived = ((Formula *)sweep->derived->pdata[0])->expr;
+    g_autoptr(GError) error = NULL;
+    Value value;
+    g_assert_true(expr_evaluate(derived, (Value[]){value_int(0)}, &value, NULL));
+    g_assert_false(expr_evaluate(derived, (Value[]){value_int(1)}, &value, &error));
+    g_assert_true(g_pattern_match_simple("s.ini:4: D: this value cannot be a macro's*(with A=1)", error->message));
+  }
+  assert_refused("{\"ConfigurationSpace\": {\"TuningParameters\": [{\"Name\": \"A\", \"Values\": [\"a\\n#error\"]}]}}",
+                 NULL, "s.json: TuningParameters[0]: A: this value cannot be a macro's*");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/language/values", test_values);
@@ -171,5 +194,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/language/card", test_card);
   g_test_add_func("/language/sizes_and_assignment", test_sizes_and_assignment);
   g_test_add_func("/language/mistakes", test_mistakes);
+  g_test_add_func("/language/text_stays_in_its_define", test_text_stays_in_its_define);
   return fixture_run();
 }
