@@ -21,24 +21,24 @@ static void append_outcome(GString *line, const Trial *trial) {
     g_string_append_printf(line, "\"value\": \"%s\"}]", status_names[trial->status]);
 }
 
-/* T4 knows one size and one card a file. Where a run has more, each entry says which is its own. */
-static char *describe_part(const Run *run, const Result *result) {
-  if (run->results->len == 1) return g_strdup("");
+static char *describe_part(const Result *result) {
   g_autoptr(json_t) part =
       json_pack("{soso}", "size", size_to_json(result), "card", value_to_json(result->card->name, false));
   g_autofree char *members = json_dumps(part, JSON_EMBED);
   return g_strconcat(", ", members, NULL);
 }
 
+/* T4 knows one size and one card a file, which the metadata names. Where a run has more, each entry names its own. */
 void report_t4(const Run *run, FILE *stream) {
+  g_autofree char *only_part = run->results->len == 1 ? describe_part(run->results->pdata[0]) : NULL;
   g_autoptr(GPtrArray) pieces = point_pieces(run);
   g_autoptr(GString) line = g_string_new(NULL);
   fprintf(stream,
-          "{\"schema_version\": \"1.0.0\", \"metadata\": {\"timeunit\": \"milliseconds\", \"replay\": %s}, "
+          "{\"schema_version\": \"1.0.0\", \"metadata\": {\"timeunit\": \"milliseconds\", \"replay\": %s%s}, "
           "\"results\": [",
-          run->replay ? "true" : "false");
+          run->replay ? "true" : "false", only_part ? only_part : "");
   FOR_EACH (const Result, result, run->results) {
-    g_autofree char *part = describe_part(run, result);
+    g_autofree char *part = only_part ? g_strdup("") : describe_part(result);
     FOR_EACH (const Trial, trial, result->trials) {
       g_string_assign(line, line->len ? ",\n {" : "\n {");
       point_append(g_string_append(line, "\"configuration\": "), pieces, trial->point);

@@ -82,6 +82,7 @@ static void add_stored_parameter(Recording *recording, const Parameter *paramete
 
 static bool read_store(Recording *recording, const char *path, GError **error) {
   const Run *run = recording->run = store_read_run(path, error);
+  if (!run && error && *error) (*error)->code = ERROR_INPUT; /* here a damaged store is one more bad record */
   if (!run) return false;
   recording->name = g_strdup(run->name);
   FOR_EACH (const Parameter, parameter, run->parameters) add_stored_parameter(recording, parameter);

@@ -8,6 +8,7 @@
 
 #define FOREIGN "not a Kernel Tuner cache, a T4 file or a warptune store"
 
+enum { MOST_PARAMETERS = 256 };
 /* Old versions of Kernel Tuner give a failure this time. */
 static const double FAILED_TIME = 1e20;
 
@@ -36,6 +37,10 @@ static void column_free(void *data) {
 }
 
 static void add_column(Reader *reader, const char *name) {
+  FOR_EACH (const Column, other, reader->columns)
+    if (g_str_equal(other->name, name)) scanner_fail(reader->scanner, "the parameter %s is named twice", name);
+  if (reader->columns->len == MOST_PARAMETERS)
+    scanner_fail(reader->scanner, "a record may have at most %d parameters", MOST_PARAMETERS);
   Column *column = g_new(Column, 1);
   *column = (Column){g_strdup(name), g_array_new(FALSE, FALSE, sizeof(Value)),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -103,7 +108,7 @@ static void add_cache_entry(Reader *reader, const json_t *entry) {
     json_array_append(reader->waiting, (json_t *)entry);
     return;
   }
-  for (size_t i = reader->columns->len; i < json_array_size(names); i++) {
+  for (size_t i = reader->columns->len; i < MIN(json_array_size(names), MOST_PARAMETERS + 1); i++) {
     g_autofree char *name = value_spell(value_of(json_array_get(names, i)));
     add_column(reader, name);
   }
@@ -140,7 +145,8 @@ static void add_t4_entry(Reader *reader, const json_t *result) {
     scanner_fail(reader->scanner, "this report holds several sizes or cards; replay its run folder instead");
   if (g_str_equal(invalidity, "constraints")) return;
   if (reader->entries->len == 0)
-    for (void *member = json_object_iter(configuration); member; member = json_object_iter_next(configuration, member))
+    for (void *member = json_object_iter(configuration); member && reader->columns->len <= MOST_PARAMETERS;
+         member = json_object_iter_next(configuration, member))
       add_column(reader, json_object_iter_key(member));
   if (json_object_size(configuration) > reader->columns->len)
     scanner_fail(reader->scanner, "a result has more parameters than the first");
@@ -226,20 +232,25 @@ static void add_parameters(Recording *recording, const Reader *reader) {
 }
 
 static void add_setting(GPtrArray *size, const char *name, const json_t *value) {
-  if (!json_is_integer(value)) return;
+  if (!json_is_number(value)) return;
   Setting *setting = record_append(size, &setting_schema);
   *setting = (Setting){g_strdup(name), value_spell(value_of(value)), true};
 }
 
 static Part *add_part(Recording *recording, const json_t *header) {
   static const char *const dimensions[] = {"problem_size_x", "problem_size_y", "problem_size_z"};
+  const json_t *metadata = json_object_get(header, "metadata"); /* our own T4 files name their card and size there */
   const char *name = text_member(header, "device_name");
+  if (!name) name = text_member(metadata, "card");
   g_autoptr(Card) card = record_new(&card_schema);
   card->name = g_strdup(name ? name : "unknown card");
   g_autoptr(GPtrArray) size = record_list_new();
   const json_t *problem = json_object_get(header, "problem_size");
   add_setting(size, "problem_size", problem);
   for (size_t i = 0; i < G_N_ELEMENTS(dimensions); i++) add_setting(size, dimensions[i], json_array_get(problem, i));
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(metadata, "size"), key, value) add_setting(size, key, value);
   return recording_add_part(recording, card, size);
 }
 

@@ -14,6 +14,7 @@ struct Search {
   Walk *walk;      /* NULL once it has ended */
   gsl_rng *random; /* NULL in an exhaustive search */
   bool drawing;    /* random draws still find new points */
+  bool asked;      /* the first proposal is drawn, or every seed would take the same path from a baseline */
   Guide *guide;    /* only in a model search */
 };
 
@@ -25,7 +26,7 @@ const char *const *search_strategies(void) {
 Search *search_new(const char *strategy, Space *space, uint64_t seed) {
   g_assert(g_strv_contains(search_strategies(), strategy));
   Strategy kind = STRATEGY_EXHAUSTIVE;
-  while (!g_str_equal(search_strategies()[kind], strategy)) kind++;
+  while (kind < STRATEGY_MODEL && !g_str_equal(search_strategies()[kind], strategy)) kind++;
 
   Search *search = g_new0(Search, 1);
   search->space = space;
@@ -64,8 +65,9 @@ static bool step(Search *search, int *point) {
 }
 
 bool search_ask(Search *search, int *point) {
-  const bool found =
-      (search->guide && guide_propose(search->guide, point)) || draw(search, point) || step(search, point);
+  const bool found = (search->guide && search->asked && guide_propose(search->guide, point)) || draw(search, point) ||
+                     step(search, point);
+  search->asked = true;
   if (found) search_reserve(search, point);
   return found;
 }

@@ -120,6 +120,7 @@ static void test_bad_files(void) {
       {HEAD SLOW, "the file is truncated"},
       {HEAD SLOW ",\n'': {'B': 1,\n'T': oops}}}", ":4: invalid JSON"},
       {HEAD "'': {'B': 1, 'time': 1}}}", ":2: an entry has no value for the parameter T"},
+      {"{'tune_params_keys': ['B', 'B'], 'cache': {" FAST "}}", "the parameter B is named twice"},
       {CACHE CACHE, "more follows"},
       {T4("", "1"), "not a T4 result"},
       {T4("'timeunit': 'cycles'", RESULT(1, "'invalidity': 'correct'")), "unknown unit of time \"cycles\""},
