@@ -10,9 +10,8 @@
 enum {
   DIGEST_CHARACTERS = 64,
   DEFAULT_LIMIT_MB = 1024,
-  TRIMS_PER_LIMIT = 8,   /* so the cache passes its limit by an eighth at most, and a large one is seldom listed */
-  SCRATCH_LIFE_S = 3600, /* longer than any compilation that is using the file */
-  BLOCK_BYTES = 512,     /* the unit of st_blocks */
+  TRIMS_PER_LIMIT = 8, /* so the cache passes its limit by an eighth at most, and a large one is seldom listed */
+  BLOCK_BYTES = 512,   /* the unit of st_blocks */
 };
 
 static char *cache_path(const char *name, const char *suffix) {
@@ -75,12 +74,6 @@ void cache_add_binary(const char *key, const Binary *binary) {
   write_entry(key, ".binary", digest, bytes);
 }
 
-char *cache_scratch_path(void) {
-  g_autofree char *unique = g_uuid_string_random();
-  g_autofree char *name = text_digest(unique, NULL);
-  return make_folder() ? cache_path(name, ".scratch") : NULL;
-}
-
 typedef struct {
   char name[DIGEST_CHARACTERS + 16];
   gint64 used_s, bytes;
@@ -94,7 +87,7 @@ static int newest_first(gconstpointer a, gconstpointer b) {
 void cache_trim(void) {
   g_autofree char *folder = cache_path("", "");
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  g_autoptr(GRegex) ours = g_regex_new("^[0-9a-f]{64}\\.(binary|cubin|scratch)(\\.\\w{6})?$", 0, 0, NULL);
+  g_autoptr(GRegex) ours = g_regex_new("^[0-9a-f]{64}\\.(binary|cubin)(\\.\\w{6})?$", 0, 0, NULL);
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     g_autofree char *path = cache_path(name, "");
@@ -102,10 +95,7 @@ void cache_trim(void) {
     if (!g_regex_match(ours, name, 0, NULL) || g_stat(path, &file) != 0) continue;
     Entry entry = {.used_s = file.st_mtime, .bytes = file.st_blocks * BLOCK_BYTES};
     g_strlcpy(entry.name, name, sizeof entry.name);
-    if (!g_str_has_suffix(name, ".scratch"))
-      g_array_append_val(entries, entry);
-    else if (g_get_real_time() / G_USEC_PER_SEC - entry.used_s > SCRATCH_LIFE_S)
-      g_unlink(path);
+    g_array_append_val(entries, entry);
   }
   g_array_sort(entries, newest_first);
   gint64 room = limit_bytes();

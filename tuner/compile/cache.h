@@ -12,7 +12,3 @@ void cache_add_binary(const char *key, const Binary *binary);
 /* Removes the entries that were used longest ago, down to $WARPTUNE_CACHE_MB (1024 by default). Adding calls it as the
  * cache grows. */
 void cache_trim(void);
-
-/* A new name for a short-lived file, which trimming removes if its maker could not; NULL if the folder is unwritable.
- */
-char *cache_scratch_path(void);

@@ -56,16 +56,20 @@ bool compiler_can_group(const Unit *a, const Unit *b) {
   return true;
 }
 
-static char *program_text(const GPtrArray *units) {
+/* What can be precompiled. That ends at the first declaration, so only directives may come before the stop. */
+static GString *program_head(const Unit *unit) {
+  return g_string_append(g_string_new(unit->prelude), "\n#pragma nv_hdrstop\n");
+}
+
+static GString *program_text(const GPtrArray *units) {
   const Unit *first = units->pdata[0];
-  GString *text = g_string_new(standard_implicit());
-  g_string_append_printf(text, "%s\n#pragma nv_hdrstop\n", first->prelude);
+  GString *text = g_string_append(program_head(first), standard_implicit());
   if (units->len == 1)
     g_string_append_printf(text, "%s\n%s\n", first->body, first->assertions);
   else
     FOR_EACH (const Unit, unit, units)
       g_string_append_printf(text, "namespace wt_%u {\n%s\n}\n", unit_index, unit->grouped_body);
-  return g_string_free(text, FALSE);
+  return text;
 }
 
 static char *name_expression(const GPtrArray *units, guint unit, const char *name) {
@@ -83,18 +87,32 @@ static GPtrArray *program_options(const Nvrtc *nvrtc, const char *arch, const Un
   return options;
 }
 
-static nvrtcProgram program_new(const Nvrtc *nvrtc, const GPtrArray *units) {
+static nvrtcProgram program_open(const Nvrtc *nvrtc, const GString *text, const GPtrArray *headers) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_autoptr(GPtrArray) texts = g_ptr_array_new();
-  FOR_EACH (const Header, header, ((const Unit *)units->pdata[0])->headers) {
+  FOR_EACH (const Header, header, headers) {
     g_ptr_array_add(names, header->name);
     g_ptr_array_add(texts, header->text);
   }
   standard_add_headers(names, texts);
-  g_autofree char *text = program_text(units);
   nvrtcProgram program = NULL;
-  nvrtc->CreateProgram(&program, text, PROGRAM_NAME, (int)names->len, (const char *const *)texts->pdata,
+  nvrtc->CreateProgram(&program, text->str, PROGRAM_NAME, (int)names->len, (const char *const *)texts->pdata,
                        (const char *const *)names->pdata);
+  return program;
+}
+
+static bool compile_prelude(const Unit *unit, const GPtrArray *options) {
+  const Nvrtc *nvrtc = nvrtc_load(NULL);
+  g_autoptr(GString) text = program_head(unit);
+  nvrtcProgram program = program_open(nvrtc, text, unit->headers);
+  const nvrtcResult result = nvrtc->CompileProgram(program, (int)options->len, (const char *const *)options->pdata);
+  nvrtc->DestroyProgram(&program);
+  return result == NVRTC_SUCCESS;
+}
+
+static nvrtcProgram program_new(const Nvrtc *nvrtc, const GPtrArray *units) {
+  g_autoptr(GString) text = program_text(units);
+  nvrtcProgram program = program_open(nvrtc, text, ((const Unit *)units->pdata[0])->headers);
   FOR_EACH (const Unit, unit, units)
     FOR_EACH (const char, name, unit->names) {
       g_autofree char *expression = name_expression(units, unit_index, name);
@@ -173,15 +191,14 @@ static char *failure_log(const Nvrtc *nvrtc, nvrtcResult result, const char *log
 
 Compilation *compiler_compile(const char *arch, const GPtrArray *units) {
   const Nvrtc *nvrtc = nvrtc_load(NULL);
-  const gint64 start_us = g_get_monotonic_time();
   const Unit *first = units->pdata[0];
   g_autoptr(GPtrArray) options = program_options(nvrtc, arch, first);
-  if (nvrtc->version >= PRECOMPILES_FROM) precompiled_add_option(first->prelude, options);
+  if (nvrtc->version >= PRECOMPILES_FROM) precompiled_add_option(first, options, compile_prelude);
 
+  const gint64 start_us = g_get_monotonic_time();
   nvrtcProgram program = program_new(nvrtc, units);
   const nvrtcResult result = nvrtc->CompileProgram(program, (int)options->len, (const char *const *)options->pdata);
   g_autofree char *log = program_output(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog);
-  precompiled_keep();
 
   Compilation *compilation = record_new(&compilation_schema);
   g_autoptr(GBytes) bytes = result == NVRTC_SUCCESS ? program_cubin(nvrtc, program) : NULL;

@@ -8,8 +8,9 @@
 #define NVRTC_FUNCTIONS(X)                                                                                             \
   X(Version)                                                                                                           \
   X(GetErrorString)                                                                                                    \
-  X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetProgramLogSize) X(GetProgramLog)      \
-      X(GetCUBINSize) X(GetCUBIN) X(GetPTXSize) X(GetPTX) X(GetLoweredName)
+  X(CreateProgram)                                                                                                     \
+  X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetProgramLogSize) X(GetProgramLog) X(GetCUBINSize)       \
+      X(GetCUBIN) X(GetPTXSize) X(GetPTX) X(GetLoweredName)
 
 typedef struct {
 #define X(name) __typeof__(nvrtc##name) *(name);

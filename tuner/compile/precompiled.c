@@ -4,36 +4,28 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "compile/cache.h"
-#include "model/record.h"
-
-/* Each takes up to some 100 MB of disk. Past this many, the options vary too much for one to be used again. */
+/* CUB's takes 190 MB of the temporary folder. Past this many, the options vary too much for one to be used again. */
 enum { MOST_PRECOMPILED = 4 };
 
-static struct {
-  char *key;
-  int file; /* -1 when it could not be made */
-} made[MOST_PRECOMPILED];
-static int made_count;
-static char *making; /* the path of made[made_count - 1] during its compilation */
-
-void precompiled_add_option(const char *prelude, GPtrArray *options) {
-  if (!strstr(prelude, "#include")) return;
-  g_autoptr(GString) key = g_string_new(prelude);
-  FOR_EACH (const char, option, options) g_string_append_printf(key, "\n%s", option);
-  for (int i = 0; i < made_count; i++) {
-    if (!g_str_equal(made[i].key, key->str)) continue;
-    if (made[i].file >= 0) g_ptr_array_add(options, g_strdup_printf("--use-pch=/proc/self/fd/%d", made[i].file));
-    return;
-  }
-  if (made_count == MOST_PRECOMPILED || !(making = cache_scratch_path())) return;
-  made[made_count++].key = g_strdup(key->str);
-  g_ptr_array_add(options, g_strconcat("--create-pch=", making, NULL));
+/* An open file with no name, so that it ends with the process; -1 on failure, as on a full disk. */
+static int make(const Unit *unit, GPtrArray *options, CompilePrelude compile) {
+  g_autofree char *unique = g_uuid_string_random();
+  g_autofree char *path = g_strconcat(g_get_tmp_dir(), "/warptune-", unique, ".pch", NULL);
+  g_ptr_array_add(options, g_strconcat("--create-pch=", path, NULL));
+  const int file = compile(unit, options) ? g_open(path, O_RDONLY | O_CLOEXEC, 0) : -1;
+  g_unlink(path);
+  g_ptr_array_set_size(options, (int)options->len - 1);
+  return file;
 }
 
-void precompiled_keep(void) {
-  if (!making) return;
-  made[made_count - 1].file = g_open(making, O_RDONLY | O_CLOEXEC, 0);
-  g_unlink(making);
-  g_clear_pointer(&making, g_free);
+void precompiled_add_option(const Unit *unit, GPtrArray *options, CompilePrelude compile) {
+  static GHashTable *files; /* a prelude with its options, to a descriptor */
+  if (!strstr(unit->prelude, "#include")) return;
+  if (!files) files = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GString) key = g_string_new(unit->prelude);
+  FOR_EACH (const char, option, options) g_string_append_printf(key, "\n%s", option);
+  if (!g_hash_table_contains(files, key->str) && g_hash_table_size(files) < MOST_PRECOMPILED)
+    g_hash_table_insert(files, g_strdup(key->str), GINT_TO_POINTER(make(unit, options, compile) + 1));
+  const int file = GPOINTER_TO_INT(g_hash_table_lookup(files, key->str)) - 1;
+  if (file >= 0) g_ptr_array_add(options, g_strdup_printf("--use-pch=/proc/self/fd/%d", file));
 }

@@ -2,9 +2,11 @@
  * that made it. */
 #pragma once
 
-#include <glib.h>
+#include "model/unit.h"
 
-/* Adds to `options` the one that makes or uses the precompiled form of `prelude`, if that is worth having. */
-void precompiled_add_option(const char *prelude, GPtrArray *options);
-/* After the compilation: opens and unlinks any file that it made, so that none outlives the process. */
-void precompiled_keep(void);
+/* Compiles the unit's prelude and nothing else. */
+typedef bool (*CompilePrelude)(const Unit *unit, const GPtrArray *options);
+
+/* Adds to `options` the one that uses the precompiled form of the unit's prelude, if that is worth having and can be
+ * made. */
+void precompiled_add_option(const Unit *unit, GPtrArray *options, CompilePrelude compile);

@@ -21,10 +21,10 @@ enum {
   MEMO_BYTES = 64 << 20,
   BUILD_OVERHEAD_BYTES = 2048,
 };
-/* A group shares NVRTC's fixed cost of some 20 to 150 ms. That matters only for quick variants, and a long group would
- * leave cores idle at the end. */
-static const double GROUP_BELOW_S = 0.3;
-static const double GROUP_SECONDS = 1;
+/* A group shares NVRTC's fixed cost: some 30 ms, and up to 250 ms more to read precompiled headers. That matters only
+ * for quick variants, and a long group would leave cores idle at the end. */
+static const double GROUP_SECONDS = 1, GROUP_WITH_HEADERS_SECONDS = 3;
+static const double SMALLEST_WORTH_GROUPING = 3;
 
 typedef struct {
   int host;
@@ -220,15 +220,16 @@ static void hear(Foundry *foundry, Compiler *compiler) {
 }
 
 /* Each takes its share of what is left, so groups shrink towards the end and the cores finish together. */
-static guint group_size(const Foundry *foundry) {
-  if (foundry->variant_s > GROUP_BELOW_S || foundry->failed_groups >= MOST_FAILED_GROUPS) return 1;
-  const double share = ceil((double)foundry->queue.length / foundry_workers(foundry));
-  return (guint)MIN(MIN(share, GROUP_SECONDS / foundry->variant_s), MOST_GROUPED);
+static guint group_size(const Foundry *foundry, const Unit *first) {
+  const double fitting = (*first->prelude ? GROUP_WITH_HEADERS_SECONDS : GROUP_SECONDS) / foundry->variant_s;
+  if (fitting < SMALLEST_WORTH_GROUPING || foundry->failed_groups >= MOST_FAILED_GROUPS) return 1;
+  const double share = ceil((foundry->queue.length + 1.0) / foundry_workers(foundry));
+  return (guint)MIN(MIN(share, fitting), MOST_GROUPED);
 }
 
 static void hand_out(Foundry *foundry, Compiler *compiler) {
-  const guint size = group_size(foundry);
   Build *first = g_queue_pop_head(foundry->urgent.length ? &foundry->urgent : &foundry->queue);
+  const guint size = group_size(foundry, first->unit);
   g_ptr_array_add(compiler->batch, first);
   GList *link = foundry->queue.head;
   for (int looked = 0; link && !first->alone && looked < GROUP_SEARCH && compiler->batch->len < size; looked++) {

@@ -1,8 +1,10 @@
 // What nvcc declares before the first line of a source, and NVRTC does not.
+#ifndef INFINITY
 #define INFINITY (__builtin_huge_valf())
 #define NAN (__builtin_nanf(""))
 #define HUGE_VALF (__builtin_huge_valf())
 #define HUGE_VAL (__builtin_huge_val())
+#endif
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
 #define M_LOG10E 0.43429448190325182765
@@ -16,9 +18,11 @@
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+#ifndef INT_MAX
 #define INT_MAX 0x7fffffff
 #define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX 0xffffffff
+#endif
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
