@@ -56,7 +56,7 @@ static bool plan_fill(const Planner *planner, const Argument *argument, Buffer *
   if ((argument->fill_a && !expr_evaluate_real(argument->fill_a, planner->environment, &buffer->fill_a, error)) ||
       (argument->fill_b && !expr_evaluate_real(argument->fill_b, planner->environment, &buffer->fill_b, error)))
     return false;
-  if (argument->fill == FILL_UNIFORM && !(buffer->fill_a < buffer->fill_b))
+  if ((argument->fill == FILL_UNIFORM || argument->fill == FILL_INTEGERS) && !(buffer->fill_a < buffer->fill_b))
     return error_set(error, ERROR_INPUT, "%s: %s: no number is at least %g and below %g", argument->origin,
                      argument->name, buffer->fill_a, buffer->fill_b);
   return describe_file(planner, argument, argument->fill_path, buffer->layout, &buffer->file, error);

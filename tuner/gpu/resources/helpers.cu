@@ -35,9 +35,11 @@ __device__ static inline Word fill_bits(const FillTask *task, Place place, int l
     return poison_bits(scalar, task->poison);
   case FILL_CONSTANT:
     return encode(scalar, task->a);
-  case FILL_UNIFORM: {
+  case FILL_UNIFORM:
+  case FILL_INTEGERS: {
     // Rounding must not reach b: kernels turn such values into indexes.
-    const Word bits = encode(scalar, task->a + (task->b - task->a) * fraction(random));
+    const double value = task->a + (task->b - task->a) * fraction(random);
+    const Word bits = encode(scalar, task->kind == FILL_INTEGERS ? floor(value) : value);
     if (!is_real(scalar) || task->a >= task->b || decode(scalar, bits) < task->b) return bits;
     const double rounded = decode(scalar, bits);
     return rounded > 0 ? bits - 1 : rounded < 0 ? bits + 1 : encode(scalar, task->a);

@@ -22,6 +22,7 @@ typedef enum {
   FILL_POISON,      /* outputs and scratch space: a mark by which unwritten positions are known */
   FILL_CONSTANT,    /* a */
   FILL_UNIFORM,     /* a <= x < b, for integers too */
+  FILL_INTEGERS,    /* the same rounded down, in floating-point types too */
   FILL_NORMAL,      /* mean a, standard deviation b */
   FILL_IOTA,        /* the element's index */
   FILL_PERMUTATION, /* the indexes, shuffled */
