@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "simulation.h"
+#include "verdict/words.h"
 
 static const double KERNEL_US = 25;
 
@@ -15,25 +16,22 @@ typedef struct {
   Tally of[2];
 } Pair;
 
-static Pair simulate_both(Scenario scenario, int runs, Pair *total) {
-  Pair pair = {0};
-  for (Method method = METHOD_WARPTUNE; method <= METHOD_MEAN_OF_7; method++) {
-    pair.of[method] = simulate(scenario, method, runs);
-    tally_add(&total->of[method], &pair.of[method]);
-  }
-  return pair;
+static Pair simulate_both(Scenario scenario, int runs) {
+  return (Pair){{simulate(scenario, METHOD_WARPTUNE, runs), simulate(scenario, METHOD_MEAN_OF_7, runs)}};
 }
 
-static double percent(int part, int whole) {
-  return 100.0 * part / whole;
+static void print_rate(int part, int whole, const char *after) {
+  if (whole)
+    printf(" %.1f %s", 100.0 * part / whole, after);
+  else
+    printf(" - %s", after);
 }
 
 #define PRINT_RATES(pair, part, whole)                                                                                 \
-  printf(" %.1f / %.1f |", percent((pair).of[0].part, (pair).of[0].whole),                                             \
-         percent((pair).of[1].part, (pair).of[1].whole))
+  (print_rate((pair).of[0].part, (pair).of[0].whole, "/"), print_rate((pair).of[1].part, (pair).of[1].whole, "|"))
 
 static double undecided_percent(const Pair *pair) {
-  return 100 - percent(pair->of[METHOD_WARPTUNE].decided, pair->of[METHOD_WARPTUNE].runs);
+  return 100 - 100.0 * pair->of[METHOD_WARPTUNE].decided / pair->of[METHOD_WARPTUNE].runs;
 }
 
 static void print_launches(const Pair *pair, int variants) {
@@ -42,19 +40,17 @@ static void print_launches(const Pair *pair, int variants) {
 }
 
 static void print_guarantees(Sweeps sweeps, Noise noise) {
-  Pair all = {0}, of[LINEUP_GRADED + 1];
-  for (Lineup lineup = LINEUP_IDENTICAL; lineup <= LINEUP_GRADED; lineup++)
-    of[lineup] = simulate_both((Scenario){lineup, noise, sweeps.variants, KERNEL_US}, sweeps.runs, &all);
-  Pair unequal = {0};
-  for (Lineup lineup = LINEUP_LEAD; lineup <= LINEUP_GRADED; lineup++)
-    for (size_t method = 0; method < G_N_ELEMENTS(unequal.of); method++)
+  Pair unequal = {0}, of[LINEUP_GRADED + 1];
+  for (Lineup lineup = LINEUP_IDENTICAL; lineup <= LINEUP_GRADED; lineup++) {
+    of[lineup] = simulate_both((Scenario){lineup, noise, sweeps.variants, KERNEL_US}, sweeps.runs);
+    for (size_t method = 0; lineup != LINEUP_IDENTICAL && method < G_N_ELEMENTS(unequal.of); method++)
       tally_add(&unequal.of[method], &of[lineup].of[method]);
-
+  }
   printf("| %d | %s |", sweeps.variants, noise_names[noise]);
   PRINT_RATES(of[LINEUP_IDENTICAL], displaced, runs);
   PRINT_RATES(unequal, sound, decided);
   PRINT_RATES(of[LINEUP_LEAD], found, runs);
-  PRINT_RATES(all, covered, displaced);
+  PRINT_RATES(unequal, covered, displaced);
   for (Lineup lineup = LINEUP_IDENTICAL; lineup <= LINEUP_GRADED; lineup++)
     printf(" %.0f%s", undecided_percent(&of[lineup]), lineup == LINEUP_GRADED ? " |" : ",");
   print_launches(&of[LINEUP_IDENTICAL], sweeps.variants);
@@ -63,9 +59,8 @@ static void print_guarantees(Sweeps sweeps, Noise noise) {
 }
 
 static void print_cost(Scenario scenario, int runs) {
-  Pair pair = {0};
-  simulate_both(scenario, runs, &pair);
-  printf("| %d | %g us | %s |", scenario.variants, scenario.time_us, lineup_names[scenario.lineup]);
+  const Pair pair = simulate_both(scenario, runs);
+  printf("| %d | %s | %s |", scenario.variants, word_time(scenario.time_us).text, lineup_names[scenario.lineup]);
   PRINT_RATES(pair, sound, decided);
   printf(" %.0f |", undecided_percent(&pair));
   print_launches(&pair, scenario.variants);
@@ -79,11 +74,11 @@ int main(int argc, char **argv) {
     return 2;
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
-  static const Sweeps fields[] = {{2, 10000}, {50, 1000}, {2000, 100}};
+  static const Sweeps fields[] = {{2, 5000}, {50, 500}, {2000, 50}};
   puts("| variants | noise | displaced, % | sound, % | 3% lead found, % | covered, % | undecided, % | "
        "launches, identical | launches, graded |\n|---|---|---|---|---|---|---|---|---|");
   for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-    for (Noise noise = NOISE_NORMAL; noise <= NOISE_DRIFT; noise++)
+    for (Noise noise = NOISE_NORMAL; noise <= NOISE_UNEQUAL; noise++)
       print_guarantees((Sweeps){fields[i].variants, (int)(scale * fields[i].runs)}, noise);
 
   static const Scenario costs[] = {{LINEUP_PLATEAU, NOISE_QUIET, 6, 50},    {LINEUP_IDENTICAL, NOISE_QUIET, 24, 3},

@@ -14,13 +14,15 @@ static const double BULK = 0.8, BULK_REACH = 2.5;
 /* A row that is noisier than the rest is held to its own median distance instead: about 3 standard deviations. */
 static const double OWN_REACH = 4.5;
 /* Few values give a poor idea of those distances, so the reach grows as Student's t does at this risk. A quantile of
- * polished residuals counts for this share of their degrees of freedom; with more, intervals from six rounds fall
+ * polished residuals counts for this share of their degrees of freedom; with more, intervals from few rounds fall
  * short. */
 static const double SPIKE_RISK = 0.005, QUANTILE_EFFICIENCY = 0.2;
 /* Disturbances add time, so a low value is more likely the truth than a high one, and is given more room. */
 static const double LOW_ROOM = 4;
 /* How many degrees of freedom a pair may borrow from the other rows. More would trust them to be equally noisy. */
 static const double MOST_BORROWED = 12;
+/* A pair borrows none when two typical rows would be as noisy as it is with less than this probability. */
+static const double ODD_PAIR_RISK = 0.001;
 
 struct Blocks {
   int count, rounds;
@@ -29,7 +31,7 @@ struct Blocks {
   double *means;
   double typical_round;
   double variance, least_variance; /* of one value, pooled over the rows; and that of rounding alone */
-  double borrowed;
+  double borrowed, odd_variance;   /* of a pair's differences */
 };
 
 static double *row_of(const Blocks *blocks, int row) {
@@ -63,13 +65,16 @@ static void winsorise(Blocks *blocks, const double *medians, double resolution, 
     own[row] = stats_median(distance, rounds);
   }
   const double common = BULK_REACH * fmax(stats_quantile(distances, total, BULK), resolution);
-  const double freedom = fmax(QUANTILE_EFFICIENCY * (blocks->count - 1) * (blocks->rounds - 1), 1);
-  const double caution = gsl_cdf_tdist_Qinv(SPIKE_RISK, freedom) / gsl_cdf_ugaussian_Qinv(SPIKE_RISK);
-  for (size_t i = 0; i < total; i++) {
-    const double median = medians[i / rounds], reach = caution * fmax(common, OWN_REACH * own[i / rounds]);
-    const double value = fmax(median - LOW_ROOM * reach, fmin(blocks->values[i], median + reach));
-    blocks->clipped[i] = value != blocks->values[i];
-    blocks->values[i] = value;
+  const double freedom = QUANTILE_EFFICIENCY * (blocks->count - 1) * (blocks->rounds - 1);
+  const double caution =
+      freedom < 1 ? INFINITY : gsl_cdf_tdist_Qinv(SPIKE_RISK, freedom) / gsl_cdf_ugaussian_Qinv(SPIKE_RISK);
+  for (int row = 0; row < blocks->count; row++) {
+    const double reach = caution * fmax(common, OWN_REACH * own[row]);
+    for (size_t i = (size_t)row * rounds; i < (size_t)(row + 1) * rounds; i++) {
+      const double value = fmax(medians[row] - LOW_ROOM * reach, fmin(blocks->values[i], medians[row] + reach));
+      blocks->clipped[i] = value != blocks->values[i];
+      blocks->values[i] = value;
+    }
   }
 }
 
@@ -81,6 +86,20 @@ static double pool_variance(const Blocks *blocks, double *scratch) {
     sum += gsl_stats_variance(scratch, 1, (size_t)blocks->count);
   }
   return sum / (blocks->rounds - 1);
+}
+
+/* The typical pair is found among neighbouring rows, whose differences no round's effect touches. */
+static double find_odd_variance(const Blocks *blocks, double *scratch) {
+  g_autofree double *variances = g_new(double, blocks->count - 1);
+  for (int row = 0; row + 1 < blocks->count; row++) {
+    for (int round = 0; round < blocks->rounds; round++)
+      scratch[round] = row_of(blocks, row)[round] - row_of(blocks, row + 1)[round];
+    variances[row] = gsl_stats_variance(scratch, 1, (size_t)blocks->rounds);
+  }
+  const double typical = fmax(stats_median(variances, (size_t)blocks->count - 1), 2 * blocks->least_variance);
+  /* A quantile of chi-squared over its median, after Wilson and Hilferty: GSL's inverse fails beyond 2,000 rounds. */
+  const double spread = 2.0 / 9 / (blocks->rounds - 1);
+  return typical * pow(1 + gsl_cdf_ugaussian_Qinv(ODD_PAIR_RISK) * sqrt(spread) / (1 - spread), 3);
 }
 
 Blocks *blocks_fit(const double *const *rows, int count, int rounds, double resolution) {
@@ -105,6 +124,7 @@ Blocks *blocks_fit(const double *const *rows, int count, int rounds, double reso
   winsorise(blocks, medians, resolution, scratch);
   for (int row = 0; row < count; row++) blocks->means[row] = gsl_stats_mean(row_of(blocks, row), 1, (size_t)rounds);
   blocks->variance = pool_variance(blocks, scratch);
+  blocks->odd_variance = find_odd_variance(blocks, scratch);
   return blocks;
 }
 
@@ -119,7 +139,8 @@ void blocks_free(Blocks *blocks) {
 Estimate blocks_level(const Blocks *blocks, int row) {
   const double own = gsl_stats_variance(row_of(blocks, row), 1, (size_t)blocks->rounds);
   const double variance = fmax(fmax(own, blocks->variance), blocks->least_variance);
-  return (Estimate){blocks->means[row] + blocks->typical_round, sqrt(variance / blocks->rounds)};
+  return (Estimate){blocks->means[row] + blocks->typical_round, sqrt(variance / blocks->rounds),
+                    blocks->rounds - 1 + blocks->borrowed};
 }
 
 Estimate blocks_difference(const Blocks *blocks, int a, int b) {
@@ -132,12 +153,13 @@ Estimate blocks_difference(const Blocks *blocks, int a, int b) {
                blocks->clipped[(size_t)b * (size_t)blocks->rounds + (size_t)round];
   }
   /* The pool may raise a pair's variance, and never lowers it. */
-  const double moderated = (squares + blocks->borrowed * 2 * blocks->variance) / (rounds - 1 + blocks->borrowed);
-  const double variance = fmax(fmax(squares / (rounds - 1), moderated), 2 * blocks->least_variance);
+  const double own = squares / (rounds - 1), borrowed = own > blocks->odd_variance ? 0 : blocks->borrowed;
+  const double moderated = (squares + borrowed * 2 * blocks->variance) / (rounds - 1 + borrowed);
+  const double variance = fmax(fmax(own, moderated), 2 * blocks->least_variance);
   /* Huber's correction: a clipped value carries no information. */
-  return (Estimate){mean, sqrt(variance * rounds) / fmax(rounds - clipped, 1)};
+  return (Estimate){mean, sqrt(variance * rounds) / fmax(rounds - clipped, 1), rounds - 1 + borrowed};
 }
 
-double blocks_critical(const Blocks *blocks, double risk) {
-  return gsl_cdf_tdist_Qinv(risk, blocks->rounds - 1 + blocks->borrowed);
+double estimate_reach(Estimate estimate, double risk) {
+  return gsl_cdf_tdist_Qinv(risk, estimate.freedom) * estimate.error;
 }

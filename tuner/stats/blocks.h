@@ -8,8 +8,11 @@ typedef struct Blocks Blocks;
 
 typedef struct {
   double estimate;
-  double error; /* its standard error */
+  double error, freedom; /* its standard error, and the degrees of freedom of that */
 } Estimate;
+
+/* The estimate lies more than this above the truth with probability `risk`. */
+double estimate_reach(Estimate estimate, double risk);
 
 /* Needs two rows and two rounds. Values are taken to be rounded to `resolution`, so no error is ever 0. */
 Blocks *blocks_fit(const double *const *rows, int count, int rounds, double resolution);
@@ -19,7 +22,5 @@ void blocks_free(Blocks *blocks);
 Estimate blocks_level(const Blocks *blocks, int row);
 /* Row `a` less row `b`. */
 Estimate blocks_difference(const Blocks *blocks, int a, int b);
-/* An estimate lies more than this many errors above the truth with probability `risk`. */
-double blocks_critical(const Blocks *blocks, double risk);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blocks, blocks_free)

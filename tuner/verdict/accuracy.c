@@ -10,6 +10,8 @@
 static const double NOTABLE_GAIN = 1.05;
 /* An error this large is a wrong answer, which no sane tolerance would let through. */
 static const double LOOSEST_TOLERANCE = 0.1;
+/* A few units in the last place of a float. */
+static const double ROUNDING_ERROR = 1e-6;
 /* A sentence names at most this many points of the frontier. */
 enum { MOST_NAMED = 4 };
 
@@ -45,27 +47,45 @@ static double passing_tolerance(double error) {
   return error < 5 * power ? 5 * power : 10 * power;
 }
 
-/* A variant by its lossy parameters, where there are any. */
-static char *describe_accuracy(const Run *run, const Trial *trial) {
+static const Trial *frontier_trial(const Result *result, const GArray *frontier, guint place) {
+  return result_trial(result, g_array_index(frontier, int, place));
+}
+
+static bool equally_lossy(const Run *run, const Trial *a, const Trial *b) {
+  FOR_EACH (const Parameter, parameter, run->parameters)
+    if (parameter->lossy && trial_point(a)[parameter_index] != trial_point(b)[parameter_index]) return false;
+  return true;
+}
+
+/* A variant by its lossy parameters, where those tell it from the rest of the frontier. */
+static char *describe_accuracy(const Run *run, const Result *result, const GArray *frontier, const Trial *trial) {
+  for (guint i = 0; i < frontier->len; i++) {
+    const Trial *other = frontier_trial(result, frontier, i);
+    if (other != trial && equally_lossy(run, trial, other)) return run_describe(run, trial->point);
+  }
   GString *text = g_string_new(NULL);
   FOR_EACH (const Parameter, parameter, run->parameters)
     if (parameter->lossy && parameter->values->len > 1)
       g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", parameter->name,
                              run_value(run, trial->point, parameter_index));
-  if (text->len) return g_string_free(text, FALSE);
-  g_string_free(text, TRUE);
-  return run_describe(run, trial->point);
+  return g_string_free(text, FALSE);
+}
+
+/* Variants that only round differently trade nothing for their speed. */
+static bool trades_accuracy(const Run *run, const Result *result, const GArray *frontier) {
+  const Trial *first = frontier_trial(result, frontier, 0), *last = frontier_trial(result, frontier, frontier->len - 1);
+  return last->status != STATUS_OK || last->error > ROUNDING_ERROR || !equally_lossy(run, first, last);
 }
 
 static void add_frontier(Run *run, int index, const GArray *frontier) {
-  if (frontier->len < 2) return;
   g_autoptr(GString) text = g_string_new("speed against error:");
   for (guint i = 0; i < frontier->len; i++) {
     if (i > 0 && i + MOST_NAMED <= frontier->len) continue;
-    const Trial *trial = result_trial(run_result(run, index), g_array_index(frontier, int, i));
-    g_autofree char *name = describe_accuracy(run, trial);
-    g_string_append_printf(text, "%s %s takes %s at error %.2g%s", i ? ";" : "", name, word_time(trial->time_us).text,
-                           trial->error, trial->status == STATUS_OK ? "" : " (over the tolerance)");
+    const Trial *trial = frontier_trial(run_result(run, index), frontier, i);
+    g_autofree char *name = describe_accuracy(run, run_result(run, index), frontier, trial);
+    g_string_append_printf(text, "%s %s takes %s with an error of %.2g%s", i ? ";" : "", name,
+                           word_time(trial->time_us).text, trial->error,
+                           trial->status == STATUS_OK ? "" : " (over the tolerance)");
   }
   run_add_finding(run, index, "frontier", "%s", text->str);
 }
@@ -73,11 +93,11 @@ static void add_frontier(Run *run, int index, const GArray *frontier) {
 static void add_looser_tolerances(Run *run, int index, const GArray *frontier, const Trial *pick) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint i = 0, named = 0; i < frontier->len && named < MOST_NAMED; i++) {
-    const Trial *trial = result_trial(run_result(run, index), g_array_index(frontier, int, i));
+    const Trial *trial = frontier_trial(run_result(run, index), frontier, i);
     const double gain = pick->time_us / trial->time_us;
     if (trial->status == STATUS_OK || gain < NOTABLE_GAIN || !(trial->error > 0)) continue;
-    g_autofree char *name = describe_accuracy(run, trial);
-    g_string_append_printf(text, "%stolerance = %g would pass %s, at %sx the pick's speed", named++ ? "; " : "",
+    g_autofree char *name = describe_accuracy(run, run_result(run, index), frontier, trial);
+    g_string_append_printf(text, "%stolerance = %g would pass %s, about %sx as fast as the pick", named++ ? "; " : "",
                            passing_tolerance(trial->error), name, word_ratio(gain).text);
   }
   if (text->len) run_add_finding(run, index, "tolerance", "%s", text->str);
@@ -114,10 +134,7 @@ static void add_faults(Run *run, int index) {
 static bool is_witness(const Run *run, const Trial *trial, const Trial *baseline) {
   if (trial->status != STATUS_WRONG || !trial->output) return false;
   if (trial->fault != FAULT_INEXACT) return trial->fault == FAULT_MISMATCH;
-  FOR_EACH (const Parameter, parameter, run->parameters)
-    if (parameter->lossy && trial_point(trial)[parameter_index] != trial_point(baseline)[parameter_index])
-      return trial->error >= LOOSEST_TOLERANCE;
-  return true;
+  return equally_lossy(run, trial, baseline) || trial->error >= LOOSEST_TOLERANCE;
 }
 
 static void add_baseline_suspect(Run *run, int index) {
@@ -145,6 +162,7 @@ void findings_of_accuracy(Run *run, int index) {
   if (result->pick < 0) return;
   add_baseline_suspect(run, index);
   g_autoptr(GArray) frontier = verdict_frontier(result, NOTABLE_GAIN - 1);
+  if (frontier->len < 2 || !trades_accuracy(run, result, frontier)) return;
   add_frontier(run, index, frontier);
   add_looser_tolerances(run, index, frontier, result_trial(result, result->pick));
 }

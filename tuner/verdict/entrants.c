@@ -130,6 +130,7 @@ GPtrArray *entrants_admit(const Entrants *entrants, double margin) {
   GPtrArray *admitted = g_ptr_array_new();
   FOR_EACH (Entry, entry, entrants->ranked) {
     const double reach = entry_index < FRONT_RUNNERS ? fmax(ratio, FRONT_REACH) : ratio;
+    entry->tie = entry->hope_us <= ratio * leader_us;
     if (entry == entrants->baseline || entry->hope_us <= reach * leader_us) g_ptr_array_add(admitted, entry);
   }
   return admitted;
@@ -179,7 +180,10 @@ bool entrants_readmit(const Entrants *entrants, GPtrArray *admitted, double marg
   }
   const double noise = fmax(entrants->noise, noise_between_moments(heat, times_us));
   const double pace_us = quantile_of(paces, 0.5) * clear_ratio(noise, margin);
-  FOR_EACH (Entry, entry, heat)
-    if (times_us[entry_index] <= pace_us && !g_hash_table_contains(in, entry)) g_ptr_array_add(admitted, entry);
+  FOR_EACH (Entry, entry, heat) {
+    if (!(times_us[entry_index] <= pace_us) || g_hash_table_contains(in, entry)) continue;
+    entry->tie = true;
+    g_ptr_array_add(admitted, entry);
+  }
   return true;
 }

@@ -14,7 +14,8 @@ typedef struct {
 Entrants *entrants_new(const Result *result);
 void entrants_free(Entrants *entrants);
 
-/* The entries (borrowed) that screening does not show to be clear losers, and the baseline. */
+/* The entries (borrowed) that screening does not show to be clear losers, and the baseline. Those that
+ * screening cannot tell from the leader start as ties. */
 GPtrArray *entrants_admit(const Entrants *entrants, double margin);
 /* Spends up to `budget_us` on one more launch of the near misses, long after their screening, and adds to `admitted`
  * those that keep up. A variant is thus dropped only if it was slow at two separate moments. */

@@ -39,7 +39,6 @@ typedef struct {
 typedef struct {
   const Finals *finals;
   Blocks *blocks;
-  double critical, baseline_critical;
   int leader;
   int blocker; /* the rival that last stood in a proof's way, and probably will again */
 } Look;
@@ -56,7 +55,7 @@ static bool baseline_runs(const Finals *finals) {
 static double least_gap(const Look *look, int a, int b) {
   const Estimate gap = blocks_difference(look->blocks, a, b);
   const bool is_baseline = runner(look->finals, a) == look->finals->baseline;
-  return gap.estimate - (is_baseline ? look->baseline_critical : look->critical) * gap.error;
+  return gap.estimate - estimate_reach(gap, look->finals->risk * (is_baseline ? BASELINE_RISK_SHARE : 1));
 }
 
 static double gap(const Look *look, int a, int b) {
@@ -74,7 +73,7 @@ static bool shown_within_margin(Look *look, int row) {
   for (int i = 0; i < count; i++) {
     const int rival = (look->blocker + i) % count;
     const Estimate gap = blocks_difference(look->blocks, row, rival);
-    if (rival != row && gap.estimate + look->critical * gap.error > look->finals->margin) {
+    if (rival != row && gap.estimate + estimate_reach(gap, look->finals->risk) > look->finals->margin) {
       look->blocker = rival;
       return false;
     }
@@ -106,11 +105,10 @@ static void update_times(Finals *finals, const Look *look) {
   FOR_EACH (const Entry, entry, finals->running)
     shift += (blocks_level(look->blocks, (int)entry_index).estimate - log(entry->time_us)) / finals->running->len;
   finals->scale = exp(shift);
-  const double critical = blocks_critical(look->blocks, (1 - finals->confidence) / 2);
   FOR_EACH (Entry, entry, finals->running) {
     const Estimate level = blocks_level(look->blocks, (int)entry_index);
     entry->time_us = exp(level.estimate - shift);
-    entry->half_width = critical * level.error;
+    entry->half_width = estimate_reach(level, (1 - finals->confidence) / 2);
   }
 }
 
@@ -133,10 +131,7 @@ static void eliminate(Finals *finals, const Look *look) {
 }
 
 static void take_look(Finals *finals, Blocks *blocks) {
-  Look look = {.finals = finals,
-               .blocks = blocks,
-               .critical = blocks_critical(blocks, finals->risk),
-               .baseline_critical = blocks_critical(blocks, finals->risk * BASELINE_RISK_SHARE)};
+  Look look = {.finals = finals, .blocks = blocks};
   update_times(finals, &look);
   FOR_EACH (const Entry, entry, finals->running)
     if (entry->time_us < runner(finals, look.leader)->time_us) look.leader = (int)entry_index;

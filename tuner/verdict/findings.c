@@ -22,15 +22,13 @@ static void add_undecided(Run *run, int index) {
   if (result->pick < 0 || result->decided) return;
   int ties = 0;
   FOR_EACH (const Trial, trial, result->trials) ties += trial->tie;
-  const char *pick = result->pick == result->baseline ? "the baseline stays, since nothing was shown to beat it"
-                                                      : "the pick is the leader so far";
-  run_add_finding(run, index, "undecided",
-                  "%s the finals after %" G_GINT64_FORMAT
-                  " launches with %d still tied: %s, with no promise that it is "
-                  "within %s of the best%s",
-                  run->replay ? "the end of the recorded samples, or the time cap, stopped" : "the time cap ended",
-                  result->finals_launches, ties, pick, word_percent(run->margin).text,
-                  run->replay ? "" : "; raise [timing] finals or margin");
+  const char *pick = result->pick == result->baseline ? "the baseline stays" : "the pick is the leader so far";
+  run_add_finding(
+      run, index, "undecided",
+      "%s the finals after %" G_GINT64_FORMAT " launches, with %d still tied: %s, with no promise that it is "
+      "within %s of the best%s",
+      run->replay ? "the recorded samples or the time cap ran out in" : "the time cap ended", result->finals_launches,
+      ties, pick, word_percent(run->margin).text, run->replay ? "" : "; raise [timing] finals or margin");
 }
 
 static void add_coverage(Run *run, int index) {

@@ -14,8 +14,8 @@ static const double MEMORY_BOUND = 0.75, FROM_CACHE = 1.15;
 static void add_resources(Run *run, int index, const Trial *pick) {
   if (pick->registers <= 0) return;
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_printf(text, "the pick uses %d registers", pick->registers);
-  if (pick->shared_bytes) g_string_append_printf(text, " and %d bytes of shared memory", pick->shared_bytes);
+  g_string_printf(text, "the pick uses %d registers a thread", pick->registers);
+  if (pick->shared_bytes) g_string_append_printf(text, " and %d bytes of shared memory a block", pick->shared_bytes);
   if (pick->spill_bytes)
     g_string_append_printf(text, ", and spills %d bytes", pick->spill_bytes);
   else

@@ -58,27 +58,34 @@ static void add_same_variants(Run *run, int index, const bool *inert) {
     }
   }
   if (!copy) return;
-  g_autofree char *whole = run_describe(run, original->point);
-  g_autofree char *change = findings_difference(run, copy->point, original->point, -1);
+  g_autofree char *whole = run_describe(run, copy->point);
+  g_autofree char *change = findings_difference(run, original->point, copy->point, -1);
   run_add_finding(run, index, "same_code",
-                  "%d of %u variants %s the same machine code and launch as another, and shared its measurement: %s "
-                  "changes nothing in %s",
-                  copies, result->trials->len, copies > 1 ? "have" : "has", change, whole);
+                  "%d of %u variants had the same machine code and launch as another, and shared its measurement: %s%s "
+                  "is the same as with %s",
+                  copies, result->trials->len, copies > 1 ? "for example, " : "", whole, change);
 }
 
+/* A large ratio is worth stating even when its interval holds 1. A tie that is a little faster than the pick is not. */
 static bool is_a_difference(const Effect *effect, double margin) {
-  if (isnan(effect->low)) return fabs(log(effect->ratio)) > log(SCREENING_BLUR);
-  return (effect->low > 1 || effect->high < 1) && fabs(effect->ratio - 1) > margin / 2;
+  if (fabs(log(effect->ratio)) > log(SCREENING_BLUR)) return true;
+  return (effect->low > 1 && effect->ratio > 1 + margin / 2) || (effect->high < 1 && effect->ratio * (1 + margin) < 1);
 }
 
-static void append_item(GString *list, const char *item) {
-  g_string_append_printf(list, "%s%s", list->len ? ", " : "", item);
+static GString *separate(GString *text, const char *separator) {
+  return text->len ? g_string_append(text, separator) : text;
 }
 
-/* "soa is 1.98x aos (1.96 to 2.00) in speed; no difference above 0.4% from aosoa32". */
+static void append_ratio(GString *text, double ratio, double low, double high, const char *value) {
+  g_string_append_printf(text, "%s%sx as fast as %s", isnan(low) ? "about " : "", word_ratio(ratio).text, value);
+  if (!isnan(low)) g_string_append_printf(text, " (%s)", word_interval(low, high).text);
+}
+
+/* "soa is 1.98x as fast as aos (1.96 to 2.00); no difference above 0.4% between soa and aosoa32". */
 static void describe_near_pick(const Run *run, const Result *result, int parameter, GString *text) {
   const Trial *pick = result_trial(result, result->pick);
-  g_autoptr(GString) different = g_string_new(NULL);
+  const char *own = value_of(run, pick, parameter);
+  g_autoptr(GString) slower = g_string_new(NULL);
   g_autoptr(GString) alike = g_string_new(NULL);
   g_autoptr(GString) same = g_string_new(NULL);
   double bound = 0;
@@ -87,23 +94,24 @@ static void describe_near_pick(const Run *run, const Result *result, int paramet
     const Trial *other = result_trial(result, effect->trial);
     const char *value = value_of(run, other, parameter);
     if (trials_share_work(other, pick)) {
-      append_item(same, value);
-    } else if (is_a_difference(effect, run->margin)) {
-      append_item(different, isnan(effect->low) ? "about " : "");
-      g_string_append_printf(different, "%sx %s", word_ratio(effect->ratio).text, value);
-      if (!isnan(effect->low))
-        g_string_append_printf(different, " (%s to %s)", word_ratio(effect->low).text, word_ratio(effect->high).text);
+      g_string_append(separate(same, " and "), value);
+    } else if (!is_a_difference(effect, run->margin)) {
+      g_string_append(separate(alike, " or "), value);
+      bound = fmax(bound, isnan(effect->low) ? INFINITY : fmax(effect->high, 1 / effect->low) - 1);
+    } else if (effect->ratio > 1) {
+      append_ratio(separate(slower, ", "), effect->ratio, effect->low, effect->high, value);
     } else {
-      append_item(alike, value);
-      bound = fmax(bound, isnan(effect->low) ? SCREENING_BLUR - 1 : fmax(effect->high, 1 / effect->low) - 1);
+      g_string_append_printf(separate(text, "; "), "%s is ", value);
+      append_ratio(text, 1 / effect->ratio, 1 / effect->high, 1 / effect->low, own);
     }
   }
-  const char *own = value_of(run, pick, parameter);
-  if (different->len) g_string_append_printf(text, "%s is %s in speed", own, different->str);
-  if (alike->len)
-    g_string_append_printf(text, "%sno difference above %s between %s and %s", text->len ? "; " : "",
-                           word_percent(bound).text, own, alike->str);
-  if (same->len) g_string_append_printf(text, "%s%s is the same code as %s", text->len ? "; " : "", own, same->str);
+  if (slower->len) g_string_append_printf(separate(text, "; "), "%s is %s", own, slower->str);
+  if (alike->len && isinf(bound))
+    g_string_append_printf(separate(text, "; "), "no clear difference between %s and %s", own, alike->str);
+  else if (alike->len)
+    g_string_append_printf(separate(text, "; "), "no difference above %s between %s and %s", word_percent(bound).text,
+                           own, alike->str);
+  if (same->len) g_string_append_printf(separate(text, "; "), "%s is the same code as %s", own, same->str);
 }
 
 /* How many times faster the trials at `centre` get when the parameter goes from value `from` to value `to`. */
@@ -117,7 +125,7 @@ static double gain_at(const Result *result, int centre, const GArray *neighbours
   return from_us / to_us;
 }
 
-/* Adds the one comparison that comes out most differently at the baseline, if any does. */
+/* Adds the one comparison that comes out most differently at the baseline, if half of its gain or more is at stake. */
 static void describe_at_baseline(const Run *run, const Result *result, int parameter, GString *text) {
   const Trial *pick = result_trial(result, result->pick), *baseline = result_trial(result, result->baseline);
   g_autoptr(GArray) neighbours = neighbours_find(result, result->baseline, parameter);
@@ -128,8 +136,9 @@ static void describe_at_baseline(const Run *run, const Result *result, int param
     const Trial *trial = result_trial(result, effect->trial);
     const double there = gain_at(result, result->baseline, neighbours, parameter, point_value(trial->point, parameter),
                                  point_value(pick->point, parameter));
-    if (!(fabs(log(there / effect->ratio)) > widest)) continue;
-    widest = fabs(log(there / effect->ratio));
+    const double change = fabs(log(there / effect->ratio));
+    if (!(change > widest) || 2 * change < fmax(fabs(log(there)), fabs(log(effect->ratio)))) continue;
+    widest = change;
     gain = there;
     other = trial;
   }
@@ -141,7 +150,8 @@ static void describe_at_baseline(const Run *run, const Result *result, int param
   if (fabs(log(gain)) < log(SCREENING_BLUR))
     g_string_append_printf(text, "%s and %s are alike", faster, slower);
   else
-    g_string_append_printf(text, "%s is about %sx %s", faster, word_ratio(fmax(gain, 1 / gain)).text, slower);
+    g_string_append_printf(text, "%s is about %sx as fast as %s", faster, word_ratio(fmax(gain, 1 / gain)).text,
+                           slower);
 }
 
 static void add_effect(Run *run, int index, int parameter) {
@@ -190,7 +200,8 @@ void findings_of_effects(Run *run, int index) {
     const int parameter = (int)axis_index;
     inert[parameter] = axis->values->len > 1 && is_inert(result, parameter);
     if (inert[parameter])
-      run_add_finding(run, index, "same_code", "%s changes nothing: its values give the same machine code and launch",
+      run_add_finding(run, index, "same_code",
+                      "%s changes nothing: variants that differ only in it have the same machine code and launch",
                       axis->name);
     else if (result->pick >= 0)
       add_effect(run, index, parameter);

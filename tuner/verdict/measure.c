@@ -5,11 +5,15 @@
 
 /* The card's time for the speed-up, and the bounds on its rounds. */
 static const double SPEEDUP_US = 20000;
-enum { SPEEDUP_ROUNDS_LEAST = 6, MOST_ROUNDS = 64 };
-/* The card's time for effects: a fixed part, and launches of the pick for long kernels. */
-static const double EFFECTS_US = 60000, EFFECTS_PICK_LAUNCHES = 40;
+enum { SPEEDUP_ROUNDS_LEAST = 4, MOST_ROUNDS = 64 };
+/* The card's time for effects: a fixed part, and as many launches of the pick as fit in a further time, within bounds.
+ */
+static const double EFFECTS_US = 60000, EFFECTS_FURTHER_US = 500000;
+enum { EFFECTS_LAUNCHES_LEAST = 20, EFFECTS_LAUNCHES_MOST = 60 };
 /* With more values than this beside the pick's, only the baseline's, the best and the worst are measured. */
 enum { FEW_VALUES = 4 };
+/* A neighbour this many times slower than the pick is not launched again: screening says enough. */
+static const double HOPELESS = 50;
 
 typedef struct {
   double ratio, low, high;
@@ -27,7 +31,7 @@ static Ratio compare(const Result *result, Entry *other, Entry *pick, double con
                    above->time_high_us / below->time_low_us};
   }
   const Estimate gap = blocks_difference(blocks, 0, 1);
-  const double half_width = blocks_critical(blocks, (1 - confidence) / 2) * gap.error;
+  const double half_width = estimate_reach(gap, (1 - confidence) / 2);
   return (Ratio){exp(gap.estimate), exp(gap.estimate - half_width), exp(gap.estimate + half_width)};
 }
 
@@ -82,7 +86,8 @@ static bool measure_effects(Result *result, double confidence, Rounds *rounds, G
   for (int parameter = 0; parameter < (int)picked->point->len; parameter++) want_neighbours(result, parameter, wanted);
 
   /* The pick runs with as many others as the budget holds, the cheapest first. */
-  const double budget_us = EFFECTS_US + EFFECTS_PICK_LAUNCHES * picked->time_us;
+  const double budget_us = EFFECTS_US + CLAMP(EFFECTS_FURTHER_US, EFFECTS_LAUNCHES_LEAST * picked->time_us,
+                                              EFFECTS_LAUNCHES_MOST * picked->time_us);
   double round_us = budget_us / FEWEST_ROUNDS - timer_cost_us(picked->time_us);
   g_autoptr(GPtrArray) by_time = g_ptr_array_new();
   g_ptr_array_extend(by_time, wanted, NULL, NULL);
@@ -90,7 +95,8 @@ static bool measure_effects(Result *result, double confidence, Rounds *rounds, G
   g_autoptr(GPtrArray) running = g_ptr_array_new();
   g_ptr_array_add(running, pick);
   FOR_EACH (Entry, entry, by_time) {
-    if (trials_share_work(result_trial(result, entry->trial), picked)) continue;
+    if (trials_share_work(result_trial(result, entry->trial), picked) || entry->time_us > HOPELESS * pick->time_us)
+      continue;
     round_us -= timer_cost_us(entry->time_us);
     if (round_us >= 0) g_ptr_array_add(running, entry);
   }

@@ -9,9 +9,9 @@
 enum { MOST_SAMPLES = 3 };
 /* A variant this many times slower than the leader gets no more samples. The verdict looks again at near misses. */
 static const double BEHIND = 1.15;
-/* How much too high a checking launch may read, with room to spare. */
-static const double CHECKING_EXCESS_US = 2000;
-/* From this time on that excess is small, and the checking launch counts as a sample. */
+/* How much too high a checking launch may read: as a rule, and when a busy host stalls in the middle of it. */
+static const double CHECKING_EXCESS_US = 2000, STALL_US = 100000;
+/* From this time on the usual excess is small, and the checking launch counts as a sample. */
 static const double LONG_LAUNCH_US = 10000;
 /* The anchor's share of the card's time. */
 static const double ANCHOR_SHARE = 0.05;
@@ -68,10 +68,12 @@ bool screen_variant(Screen *screen, Trial *trial, double checking_us, ScreenTime
   if (!update_anchor(screen, timer, context)) return false;
 
   const double behind_us = BEHIND * fmin(screen->leader_us, screen->anchor_us);
-  const bool hopeless = checking_us - CHECKING_EXCESS_US > behind_us;
+  const bool behind = checking_us - CHECKING_EXCESS_US > behind_us;
+  /* Beside a long leader a stall makes only a near miss. Beside a short one it takes a second launch to rule out. */
+  const bool hopeless = behind && (behind_us > LONG_LAUNCH_US || checking_us - STALL_US > behind_us);
   double samples_us[MOST_SAMPLES];
   size_t count = 0;
-  if (hopeless || checking_us > LONG_LAUNCH_US) samples_us[count++] = checking_us;
+  if (behind || checking_us > LONG_LAUNCH_US) samples_us[count++] = checking_us;
   while (!hopeless && count < MOST_SAMPLES) {
     double time_us = NAN;
     if (!timer(context, false, &time_us)) return false;

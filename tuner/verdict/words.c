@@ -22,8 +22,21 @@ Word word_time(double time_us) {
   return word_of(time_us, decimals_of(time_us), units[unit]);
 }
 
+static int decimals_of_ratio(double ratio) {
+  return decimals_of(ratio) + (fabs(ratio - 1) < 0.05);
+}
+
 Word word_ratio(double ratio) {
-  return word_of(ratio, decimals_of(ratio) + (fabs(ratio - 1) < 0.05), "");
+  return word_of(ratio, decimals_of_ratio(ratio), "");
+}
+
+Word word_interval(double low, double high) {
+  int decimals = MAX(decimals_of_ratio(low), decimals_of_ratio(high));
+  for (int more = 0; more < 2 && g_str_equal(word_of(low, decimals, "").text, word_of(high, decimals, "").text); more++)
+    decimals++;
+  Word word;
+  g_snprintf(word.text, sizeof word.text, "%.*f to %.*f", decimals, low, decimals, high);
+  return word;
 }
 
 Word word_percent(double fraction) {

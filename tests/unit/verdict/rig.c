@@ -7,16 +7,19 @@
 #include "verdict/verdict.h"
 
 const char *const noise_names[] = {"normal",         "heavy-tailed", "two-peaked", "quantised",
-                                   "autocorrelated", "drifting",     "quiet"};
+                                   "autocorrelated", "drifting",     "unequal",    "quiet"};
 
 static const double DEVIATION = 0.02, COARSE_TICK_US = 1.024;
 static const double LOADING_US = 1500, CALL_US = 100, UNHELD_US = 20;
+/* With every core compiling, the host sometimes stalls between the first event and the launch. */
+static const double STALL_CHANCE = 0.01, STALL_US = 4000;
 
 Rig *rig_new(int count, double time_us, Noise noise, uint64_t seed) {
   Rig *rig = g_new(Rig, 1);
   *rig = (Rig){.count = count,
                .true_us = g_new(double, count),
                .noise = noise,
+               .drifts = noise == NOISE_DRIFT,
                .loudness = g_new(double, count),
                .random = gsl_rng_alloc(gsl_rng_taus2),
                .launches_of = g_new0(int, count)};
@@ -25,7 +28,7 @@ Rig *rig_new(int count, double time_us, Noise noise, uint64_t seed) {
   rig->memory = gsl_ran_ugaussian(rig->random);
   for (int i = 0; i < count; i++) {
     rig->true_us[i] = time_us;
-    rig->loudness[i] = 1;
+    rig->loudness[i] = noise == NOISE_UNEQUAL ? 0.2 * pow(10, gsl_rng_uniform(rig->random)) : 1;
   }
   return rig;
 }
@@ -57,6 +60,8 @@ static double draw_noise(Rig *rig, int variant) {
   const double deviation = DEVIATION * rig->loudness[variant], normal = gsl_ran_gaussian_ziggurat(rig->random, 1);
   switch (rig->noise) {
   case NOISE_NORMAL:
+  case NOISE_DRIFT:
+  case NOISE_UNEQUAL:
     return deviation * normal;
   case NOISE_HEAVY:
     return deviation * normal + spike(rig);
@@ -66,8 +71,6 @@ static double draw_noise(Rig *rig, int variant) {
     return deviation * 0.2 * normal;
   case NOISE_CORRELATED:
     return deviation * (rig->memory = 0.9 * rig->memory + sqrt(1 - 0.9 * 0.9) * normal);
-  case NOISE_DRIFT:
-    return deviation * normal + drift(rig);
   case NOISE_QUIET:
     return deviation * 0.2 * normal + spike(rig);
   }
@@ -76,7 +79,8 @@ static double draw_noise(Rig *rig, int variant) {
 
 double rig_launch(Rig *rig, int variant) {
   const double slowness = rig->clock_us < rig->slow_to_us ? rig->slow_ratio : 1;
-  const double time_us = rig->true_us[variant] * slowness * exp(draw_noise(rig, variant));
+  const double time_us =
+      rig->true_us[variant] * slowness * exp(draw_noise(rig, variant) + (rig->drifts ? drift(rig) : 0));
   rig->clock_us += timer_cost_us(time_us);
   rig->busy_us += timer_cost_us(time_us);
   rig->launches++;
@@ -87,7 +91,9 @@ double rig_launch(Rig *rig, int variant) {
 
 double rig_first_launch(Rig *rig, int variant) {
   rig->clock_us += LOADING_US;
-  return rig_launch(rig, variant) + gsl_ran_exponential(rig->random, UNHELD_US);
+  const double delay_us = gsl_ran_bernoulli(rig->random, STALL_CHANCE) ? STALL_US : UNHELD_US;
+  const double excess_us = gsl_ran_exponential(rig->random, delay_us);
+  return rig_launch(rig, variant) + excess_us;
 }
 
 typedef struct {

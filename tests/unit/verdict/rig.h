@@ -5,14 +5,15 @@
 
 #include "model/run.h"
 
-/* The first six have a standard deviation of about 2%, not counting spikes and drift. */
+/* Unless it says otherwise, each has a standard deviation of about 2%, not counting spikes and drift. */
 typedef enum {
   NOISE_NORMAL,
   NOISE_HEAVY,      /* and one launch in 20 takes 5% longer or more, with a tail of infinite variance */
   NOISE_TWO_PEAKS,  /* the upper peak holds from a tenth to a half of the launches */
   NOISE_QUANTISED,  /* a timer with steps of 1.024 us: 4% of a kernel of 25 us */
   NOISE_CORRELATED, /* 0.9 from one launch to the next */
-  NOISE_DRIFT,      /* and the card starts 30% slow, warms up in about 200 ms, and swings by 3% ever after */
+  NOISE_DRIFT,      /* normal, on a card that drifts */
+  NOISE_UNEQUAL,    /* normal, and each variant has its own standard deviation, from 0.4% to 4% */
   NOISE_QUIET,      /* 0.4%, with the spikes of NOISE_HEAVY: a data-centre card */
 } Noise;
 extern const char *const noise_names[];
@@ -21,7 +22,8 @@ typedef struct {
   int count;
   double *true_us; /* for each variant; the first is the baseline */
   Noise noise;
-  double *loudness;              /* for each variant, a factor on the standard deviation; 1 at first */
+  bool drifts;                   /* it starts 30% slow, warms up in about 200 ms, and swings by 3% ever after */
+  double *loudness;              /* for each variant, a factor on the standard deviation */
   double slow_ratio, slow_to_us; /* until the clock gets there, every launch takes this many times longer */
 
   gsl_rng *random;
