@@ -6,16 +6,16 @@
 
 static bool tune(const Options *options, GError **error) {
   bool leader = false;
+  interrupt_catch(); /* a scheduler signals every rank, and the others must stay until rank 0 lets them go */
   if (!cluster_join(&leader, error)) return false;
   if (!leader) return true;
-  interrupt_catch();
   const TuningOptions tuning = tuning_options(options);
   g_autoptr(Run) run = tuning_tune(options->operands[0], &tuning, error);
   cluster_leave();
   if (!g_error_matches(*error, WARPTUNE_ERROR, ERROR_INTERRUPTED)) return run && conclude_run(run, options, error);
   g_clear_error(error);
-  return error_set(error, ERROR_INTERRUPTED,
-                   "interrupted: what was measured is kept, and the same command goes on from there");
+  return error_set(error, ERROR_INTERRUPTED, "interrupted: what was measured is kept, and the same command %s",
+                   options->fresh ? "without --fresh uses it, with older results for the rest" : "goes on from there");
 }
 
 const Command tune_command = {

@@ -3,6 +3,7 @@
 #include "evaluate/subject.h"
 #include "evaluate/workers.h"
 #include "model/error.h"
+#include "process/cluster.h"
 
 SCHEMA(errand_schema, Errand, FIELD_OF(Errand, request, RECORD, request_schema),
        FIELD_OF(Errand, cubins, LIST, blob_schema), FIELD_OF(Errand, reply, RECORD, reply_schema));
@@ -34,6 +35,7 @@ struct Station {
   bool wanted; /* its context should be open */
   Errand *set_up;
   bool trusted;
+  bool doubted;               /* this set-up failed here, and is being tried again elsewhere */
   GQueue held, sent;          /* of Errand */
   Errand *suspect;            /* it lost the context: its reply stands once a new worker shows that the card is sound */
   GHashTable *cubins, *files; /* the digests that the worker has */
@@ -84,8 +86,16 @@ static void stop(Station *station) {
   if (first && first->request->kind == REQUEST_SAMPLE) complete(g_queue_pop_head(&station->held), NULL);
 }
 
+static guint errands_in_hand(const Station *station) {
+  return station->held.length + station->sent.length + (station->suspect != NULL);
+}
+
+static void give_back_held(Station *station) {
+  for (Errand *errand; (errand = g_queue_pop_head(&station->held));) complete(errand, NULL);
+}
+
 void station_reset(Station *station) {
-  if (station_load(station)) stop(station);
+  if (errands_in_hand(station)) stop(station);
   g_queue_clear_full(&station->held, record_unref);
   g_clear_pointer(&station->suspect, record_unref);
 }
@@ -110,7 +120,7 @@ const GError *station_failure(const Station *station) {
 }
 
 guint station_load(const Station *station) {
-  return station->held.length + station->sent.length + (station->suspect != NULL);
+  return errands_in_hand(station) + station->doubted;
 }
 
 int station_generation(const Station *station) {
@@ -124,13 +134,14 @@ void station_open(Station *station) {
 void station_set_up(Station *station, Errand *set_up) {
   record_unref(station->set_up);
   station->set_up = record_ref(set_up);
-  station->trusted = false;
+  station->trusted = station->doubted = false;
   station->generation++;
   station->stage = MIN(station->stage, STAGE_OPEN);
 }
 
 void station_trust(Station *station) {
   station->trusted = true;
+  station->doubted = false;
 }
 
 void station_submit(Station *station, Errand *errand) {
@@ -142,13 +153,14 @@ void station_submit(Station *station, Errand *errand) {
 static void fail(Station *station, ErrorCode code, const char *message) {
   stop(station);
   if (code != ERROR_INPUT && ++station->failures < MOST_FAILURES) return;
+  g_autofree char *place = g_strdup_printf(" of rank %d on %s", station->host, cluster_host(station->host)->machine);
   if (code == ERROR_INPUT)
     error_set(&station->failure, code, "%s", message);
   else
-    error_set(&station->failure, code, "GPU %d (%s) failed: %s", station->device->index, station->device->card->name,
-              message);
+    error_set(&station->failure, code, "GPU %d (%s)%s failed: %s", station->device->index, station->device->card->name,
+              cluster_size() > 1 ? place : "", message);
   if (station->suspect) complete(g_steal_pointer(&station->suspect), NULL);
-  for (Errand *errand; (errand = g_queue_pop_head(&station->held));) complete(errand, NULL);
+  give_back_held(station);
 }
 
 static bool attach_file(Station *station, Request *request, const DataFile *file, GError **error) {
@@ -183,8 +195,16 @@ static void send_errand(Station *station, const Errand *errand) {
 
 static void hear_set_up(Station *station, const Reply *reply) {
   if (reply->trial->status != STATUS_OK && station->trusted) {
-    g_autofree char *message = g_strconcat("the baseline passed and then failed: ", reply->trial->message, NULL);
+    g_autofree char *message = g_strconcat("the baseline, which had passed, fails: ", reply->trial->message, NULL);
     fail(station, ERROR_NO_CUDA, message);
+    return;
+  }
+  /* A crash or want of memory may be the card's doing, so the baseline gets a second try: on another, if there is one.
+   */
+  if ((reply->context_lost || reply->transient) && ++station->set_up->losses < MOST_LOSSES) {
+    station->doubted = true;
+    stop(station);
+    give_back_held(station);
     return;
   }
   if (station->suspect) complete(station->suspect, station->suspect->reply);
@@ -210,6 +230,15 @@ static void hear_errand(Station *station, const Reply *reply) {
   stop(station);
 }
 
+/* What a worker would have said of a variant that ended it. */
+static Reply *loss_reply(Status status, const char *message) {
+  Reply *reply = record_new(&reply_schema);
+  reply->trial = trial_new(NULL, 0);
+  trial_fail(reply->trial, status, FAULT_NONE, message);
+  reply->context_lost = reply->transient = true;
+  return reply;
+}
+
 /* The worker is no use any more, and did not say that a variant was the cause. It is blamed on one the second time. */
 static void lose_worker(Station *station, Status status, const char *message) {
   Errand *errand = g_queue_peek_head(&station->sent);
@@ -217,11 +246,17 @@ static void lose_worker(Station *station, Status status, const char *message) {
     fail(station, ERROR_NO_CUDA, message);
     return;
   }
-  g_autoptr(Reply) reply = record_new(&reply_schema);
-  reply->trial = trial_new(NULL, 0);
-  trial_fail(reply->trial, status, FAULT_NONE, message);
-  reply->context_lost = reply->transient = true;
+  g_autoptr(Reply) reply = loss_reply(status, message);
   hear_errand(station, reply);
+}
+
+static void hear_silence(Station *station, Status status, const char *message) {
+  if (station->stage != STAGE_SETTING_UP || station->trusted) {
+    lose_worker(station, status, message);
+    return;
+  }
+  g_autoptr(Reply) reply = loss_reply(status, message);
+  hear_set_up(station, reply);
 }
 
 static void hear(Station *station, const Reply *reply) {
@@ -248,7 +283,7 @@ static void advance(Station *station) {
     channel_send(station->channel, request, GRACE_S);
     station->stage = STAGE_OPENING;
   }
-  if (station->stage == STAGE_OPEN && station_load(station)) {
+  if (station->stage == STAGE_OPEN && errands_in_hand(station)) {
     station->stage = STAGE_SETTING_UP;
     send_errand(station, station->set_up);
   }
@@ -262,7 +297,7 @@ void station_step(Station *station) {
   for (Reply *reply; station->channel && (reply = channel_take(station->channel)); record_unref(reply))
     hear(station, reply);
   const ChannelState state = station->channel ? channel_state(station->channel) : CHANNEL_OPEN;
-  if (state == CHANNEL_DIED) lose_worker(station, STATUS_CRASH, "the process that drove the card died");
-  if (state == CHANNEL_TIMED_OUT) lose_worker(station, STATUS_TIMEOUT, "the driver stopped answering");
+  if (state == CHANNEL_DIED) hear_silence(station, STATUS_CRASH, "the process that drove the card died");
+  if (state == CHANNEL_TIMED_OUT) hear_silence(station, STATUS_TIMEOUT, "the driver stopped answering");
   if (station->wanted && !station->failure) advance(station);
 }

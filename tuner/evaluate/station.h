@@ -27,15 +27,15 @@ void station_free(Station *station);
 const Device *station_device(const Station *station);
 /* Why the card is out of service, or NULL. */
 const GError *station_failure(const Station *station);
-/* The errands that it holds. */
+/* The errands that it holds, and one more while a set-up that failed here should be tried on another card. */
 guint station_load(const Station *station);
 /* Changes whenever the worker has forgotten its contenders. */
 int station_generation(const Station *station);
 
 /* Starts the context now, so that it is ready when work comes. */
 void station_open(Station *station);
-/* Turns to a size, with no errand in hand. Until `station_trust`, a failure of this set-up is the baseline's; after
- * that, the card's. */
+/* Turns to a size, with no errand in hand. Until `station_trust`, a second failure of this set-up is the baseline's;
+ * after that, any is the card's. */
 void station_set_up(Station *station, Errand *set_up);
 void station_trust(Station *station);
 void station_submit(Station *station, Errand *errand);

@@ -3,6 +3,6 @@
 
 #include <stdbool.h>
 
-/* From now on the first of these signals sets the flag and wakes a wait; a second one ends the process. */
+/* From now on the first of these signals sets the flag and wakes a wait; a later one ends the process. */
 void interrupt_catch(void);
 bool interrupt_pending(void);

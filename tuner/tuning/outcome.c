@@ -1,8 +1,12 @@
 #include "tuning/outcome.h"
 
+#include <glib/gstdio.h>
+
 #include "emit/header.h"
 #include "emit/report.h"
 #include "verdict/verdict.h"
+
+enum { WRITING_S = 10 }; /* far longer than the header and the page take */
 
 char *tuning_folder(const TuningOptions *options, const char *name) {
   return options->folder ? g_strdup(options->folder) : g_build_filename("results", name, NULL);
@@ -74,6 +78,20 @@ void outcome_merge(Run *run, Run *part) {
   move_results(run->probes, part->probes, places);
 }
 
+/* Files are written under a name such as report.html.X3F09A and then renamed, so a kill may leave one. Only those made
+ * since `marker` go, since a user's own copy may be named so too. */
+static void remove_unfinished_files(const char *folder, const char *marker) {
+  GStatBuf marked;
+  g_autoptr(GDir) listing = g_stat(marker, &marked) == 0 ? g_dir_open(folder, 0, NULL) : NULL;
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    GStatBuf file;
+    if (g_regex_match_simple("(^report\\.html|_tuned\\.h|_tuned\\.cuh)\\.[A-Z0-9]{6}$", name, G_REGEX_RAW, 0) &&
+        g_stat(path, &file) == 0 && file.st_mtime >= marked.st_mtime && file.st_mtime <= marked.st_mtime + WRITING_S)
+      g_unlink(path);
+  }
+}
+
 bool outcome_publish(Run *run, Store *store, const TuningOptions *options, gint64 start_us, GError **error) {
   verdict_add_findings(run);
   if (!run->replay) run->seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
@@ -84,6 +102,12 @@ bool outcome_publish(Run *run, Store *store, const TuningOptions *options, gint6
   g_ptr_array_add(runs, run);
   bool has_pick = false;
   FOR_EACH (const Result, result, run->results) has_pick |= result->pick >= 0;
-  return store_add_run(store, run, error) && (!has_pick || header_save(runs, header, error)) &&
-         report_save(run, "html", page, error);
+  if (!store_add_run(store, run, error)) return false;
+
+  g_autofree char *marker = g_build_filename(folder, ".writing", NULL);
+  remove_unfinished_files(folder, marker);
+  g_file_set_contents_full(marker, "", 0, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
+  const bool written = (!has_pick || header_save(runs, header, error)) && report_save(run, "html", page, error);
+  g_unlink(marker);
+  return written;
 }

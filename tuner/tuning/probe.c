@@ -64,7 +64,9 @@ static Trial *check_point(Probe *probe, const GArray *point, GError **error) {
   g_autoptr(Trial) trial = trial_new(point_indexes(point), (int)point->len);
   Evaluator *evaluator = probe->session->evaluator;
   if (!evaluator->certify(evaluator, &trial, 1, error)) {
-    if (g_error_matches(*error, WARPTUNE_ERROR, ERROR_INTERRUPTED)) return NULL;
+    if (g_error_matches(*error, WARPTUNE_ERROR, ERROR_INTERRUPTED) ||
+        g_error_matches(*error, WARPTUNE_ERROR, ERROR_NO_CUDA))
+      return NULL;
     /* The sweep's expressions and reference were not written for this size, and their failure here is not the run's. */
     trial_fail(trial, STATUS_LAUNCH_ERROR, FAULT_NONE, (*error)->message);
     g_clear_error(error);

@@ -102,7 +102,8 @@ static bool step(Screening *screening, GError **error) {
   return true;
 }
 
-/* Outcomes are kept for each baseline. Unless it is known to pass, only those that owe nothing to it count. */
+/* Outcomes are kept for each baseline. Unless it is known to pass, only those that owe nothing to it count. A stated
+ * baseline that failed is tried again, since without it the run can give nothing. */
 static bool resume(const Screening *screening, const GArray *baseline, GError **error) {
   Stage *stage = screening->stage;
   if (!screening->evaluator->context) return true;
@@ -113,9 +114,10 @@ static bool resume(const Screening *screening, const GArray *baseline, GError **
   bool passed = false;
   FOR_EACH (const Trial, trial, known) passed |= trial->status == STATUS_OK && point_equal(trial->point, baseline);
   FOR_EACH (Trial, trial, known) {
-    const bool compared =
-        (trial->status == STATUS_OK || trial->status == STATUS_WRONG) && !point_equal(trial->point, baseline);
-    if ((passed || !compared) && !is_seen(stage, trial->point) && space_contains(stage->space, trial_point(trial)))
+    const bool doubtful = point_equal(trial->point, baseline)
+                              ? stage->baseline != NULL
+                              : trial->status == STATUS_OK || trial->status == STATUS_WRONG;
+    if ((passed || !doubtful) && !is_seen(stage, trial->point) && space_contains(stage->space, trial_point(trial)))
       add_trial(stage, trial);
   }
   return true;

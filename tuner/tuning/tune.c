@@ -2,6 +2,7 @@
 #include "emit/header.h"
 #include "evaluate/live.h"
 #include "model/error.h"
+#include "process/cluster.h"
 #include "tuning/outcome.h"
 #include "tuning/probe.h"
 
@@ -93,14 +94,37 @@ static bool tune_card(Tuning *tuning, guint model, GError **error) {
   return tune_model(tuning, project, model, BUILD_APART, error);
 }
 
+/* A model whose cards have all failed ends the run, but only once the others are measured. */
+static bool tune_models(Tuning *tuning, GError **error) {
+  g_autoptr(GError) lost = NULL;
+  for (guint model = 0; model < tuning->rig->cards->len; model++) {
+    if (tune_card(tuning, model, error)) continue;
+    if (!g_error_matches(*error, WARPTUNE_ERROR, ERROR_NO_CUDA)) return false;
+    if (!lost) lost = g_steal_pointer(error);
+    g_clear_error(error);
+  }
+  if (lost) g_propagate_error(error, g_steal_pointer(&lost));
+  return tuning->run && !*error;
+}
+
+/* A rank whose driver or NVRTC is missing drops out without an error, so a job says what it had to work with. */
+static void note_job(const Tuning *tuning, int compilers_started) {
+  const int compilers = foundry_workers(tuning->rig->foundry);
+  g_autofree char *note = g_strdup_printf(
+      "MPI job: ranks %d, cards %u, compilers %d of %d%s", cluster_size(), tuning->rig->stations->len, compilers,
+      compilers_started, compilers < compilers_started ? " (the others have no NVRTC, or another build of it)" : "");
+  if (cluster_size() > 1) tuning->options->note(note);
+}
+
 Run *tuning_tune(const char *sweep_path, const TuningOptions *options, GError **error) {
   g_auto(Tuning) tuning = {
       .path = sweep_path, .options = options, .start_us = g_get_monotonic_time(), .rig = rig_new(options->jobs)};
-  if (!project_vet(sweep_path, options->overrides, error) || !rig_find_cards(tuning.rig, options->devices, error))
+  const int compilers_started = foundry_workers(tuning.rig->foundry);
+  if (!project_vet(sweep_path, options->overrides, error) || !rig_find_cards(tuning.rig, options->devices, error) ||
+      !tune_models(&tuning, error))
     return NULL;
-  for (guint model = 0; model < tuning.rig->cards->len; model++)
-    if (!tune_card(&tuning, model, error)) return NULL;
 
+  note_job(&tuning, compilers_started);
   FOR_EACH (const Station, station, tuning.rig->stations)
     if (station_failure(station))
       run_add_finding(tuning.run, -1, "failed_card", "%s. The other cards took over its work.",
