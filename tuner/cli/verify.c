@@ -1,8 +1,10 @@
 /* warptune verify: for a project's CI, whether its committed pick still stands. */
 #include "cli/running.h"
 #include "model/error.h"
+#include "process/interrupt.h"
 
 static bool verify(const Options *options, GError **error) {
+  interrupt_catch();
   TuningOptions tuning = tuning_options(options);
   tuning.folder = options->operands[1];
   g_autoptr(GPtrArray) verifications = tuning_verify(options->operands[0], &tuning, error);
@@ -14,8 +16,8 @@ static bool verify(const Options *options, GError **error) {
     passed &= g_str_equal(verification->state, "ok");
     json_array_append_new(sizes, record_to_json(verification));
     if (!options->json)
-      print_text("%s%s%s: %s\n", verification->state, *verification->size ? " at " : "", verification->size,
-                 verification->message);
+      print_text("%s%s%s on the %s: %s\n", verification->state, *verification->size ? " at " : "", verification->size,
+                 verification->card, verification->message);
   }
   if (options->json) print_json(json_pack("{sb sO}", "passed", passed, "sizes", sizes));
   return passed || error_set(error, ERROR_FAILED, "the pick in %s no longer stands: tune again", tuning.folder);

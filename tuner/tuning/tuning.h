@@ -31,15 +31,15 @@ Run *tuning_replay(const char *record_path, const TuningOptions *options, GError
 /* Where the run of this name is kept. */
 char *tuning_folder(const TuningOptions *options, const char *name);
 
-/* What `verify` found at one size. */
+/* What `verify` found at one size on one model of card. */
 typedef struct {
-  char *size;
+  char *card, *size;
   char *state; /* "ok", "stale", "wrong" or "slower" */
   char *message;
 } Verification;
 DECLARE_RECORD(Verification, verification_schema)
 
-/* A Verification for each size of the sweep, against the run stored in `options->folder`, which it leaves unchanged. */
+/* A Verification for each model of card and size, against the run in `options->folder`, which it leaves unchanged. */
 GPtrArray *tuning_verify(const char *sweep_path, const TuningOptions *options, GError **error);
 
 /* Launches the variant that `words` name (P=V, over the baseline and the first size) once in this process. With `check`

@@ -4,8 +4,8 @@
 #include "tuning/project.h"
 #include "tuning/session.h"
 
-SCHEMA(verification_schema, Verification, FIELD(Verification, size, TEXT), FIELD(Verification, state, TEXT),
-       FIELD(Verification, message, TEXT));
+SCHEMA(verification_schema, Verification, FIELD(Verification, card, TEXT), FIELD(Verification, size, TEXT),
+       FIELD(Verification, state, TEXT), FIELD(Verification, message, TEXT));
 
 enum { MOST_RIVALS = 32 };
 
@@ -82,17 +82,42 @@ static const Result *stored_result(const Verifier *verifier, const char *size) {
   return NULL;
 }
 
+/* "T=60" for a value in the sweep's lists that the run did not have, or NULL. */
+static char *new_value(const Verifier *verifier) {
+  FOR_EACH (const Parameter, parameter, verifier->today->parameters)
+    FOR_EACH (const Parameter, old, verifier->stored->parameters)
+      FOR_EACH (const char, value, parameter->values)
+        if (g_str_equal(old->name, parameter->name) &&
+            !g_ptr_array_find_with_equal_func(old->values, value, g_str_equal, NULL))
+          return g_strconcat(parameter->name, "=", value, NULL);
+  return NULL;
+}
+
+/* True, with the verification concluded, if the run answered another question than the sweep now asks. */
+static bool sweep_has_changed(const Verifier *verifier, const Result *stored, const Space *space,
+                              Verification *verification) {
+  const Project *project = verifier->project;
+  if (g_strcmp0(verifier->stored->source_digest, generator_source_digest(project->subject->generator)) != 0)
+    return conclude(verification, "stale", "the source has changed since the run");
+  if (verifier->stored->cache != project->sweep->timing.cache)
+    return conclude(verification, "stale", "the sweep's [timing] cache has changed since the run");
+  g_autofree char *value = new_value(verifier);
+  if (value) return conclude(verification, "stale", "the sweep has gained %s since the run", value);
+  return stored->valid_exact && space_valid_is_exact(space) && space_valid(space) > stored->valid &&
+         conclude(verification, "stale", "the sweep has grown from %.0f variants to %.0f", stored->valid,
+                  space_valid(space));
+}
+
 static bool verify_size(const Verifier *verifier, guint index, Verification *verification, GError **error) {
   const Project *project = verifier->project;
   const Value *size = project->sizes->pdata[index];
   Space *space = project->spaces->pdata[index];
   Stage *stage = session_add_stage(verifier->session, size, space, project_result(project, size, verifier->card), NULL);
+  verification->card = g_strdup(verifier->card->name);
   verification->size = result_describe_size(stage->result);
   const Result *stored = stored_result(verifier, verification->size);
-  if (!stored)
-    return conclude(verification, "stale", "the run has no pick for this size on the %s", verifier->card->name);
-  if (g_strcmp0(verifier->stored->source_digest, generator_source_digest(project->subject->generator)) != 0)
-    return conclude(verification, "stale", "the source has changed since the run");
+  if (!stored) return conclude(verification, "stale", "the run has no pick for this size and card");
+  if (sweep_has_changed(verifier, stored, space, verification)) return true;
 
   const Trial *old_pick = result_trial(stored, stored->pick);
   g_autoptr(GArray) pick = translate(verifier, old_pick, space);
@@ -113,23 +138,29 @@ static bool verify_size(const Verifier *verifier, guint index, Verification *ver
          judge(verifier, stage, pick, verification, error);
 }
 
-GPtrArray *tuning_verify(const char *sweep_path, const TuningOptions *options, GError **error) {
-  g_autoptr(Rig) rig = rig_new(options->jobs);
-  g_autoptr(Run) stored =
-      project_vet(sweep_path, options->overrides, error) ? store_read_run(options->folder, error) : NULL;
-  if (!stored || !rig_find_cards(rig, options->devices, error)) return NULL;
-  const Card *card = rig->cards->pdata[0];
+static bool verify_card(Rig *rig, const Card *card, const char *sweep_path, const Run *stored,
+                        const TuningOptions *options, GPtrArray *verifications, GError **error) {
   g_autoptr(Project) project = project_load(sweep_path, options->overrides, card, error);
   Evaluator *evaluator =
       project && project_can_run(project, error) ? live_new(rig, card, project->subject, BUILD_APART, error) : NULL;
-  if (!evaluator) return NULL;
+  if (!evaluator) return false;
   g_autoptr(Run) today = record_new(&run_schema);
   describe_parameters(project->sweep->parameters, today->parameters);
   g_autoptr(Session) session = session_new(options, evaluator, NULL, today->parameters, &project->sweep->timing);
 
   const Verifier verifier = {project, stored, today, session, card};
-  g_autoptr(GPtrArray) verifications = record_list_new();
   for (guint i = 0; i < project->sizes->len; i++)
-    if (!verify_size(&verifier, i, record_append(verifications, &verification_schema), error)) return NULL;
+    if (!verify_size(&verifier, i, record_append(verifications, &verification_schema), error)) return false;
+  return true;
+}
+
+GPtrArray *tuning_verify(const char *sweep_path, const TuningOptions *options, GError **error) {
+  g_autoptr(Rig) rig = rig_new(options->jobs);
+  g_autoptr(Run) stored =
+      project_vet(sweep_path, options->overrides, error) ? store_read_run(options->folder, error) : NULL;
+  if (!stored || !rig_find_cards(rig, options->devices, error)) return NULL;
+  g_autoptr(GPtrArray) verifications = record_list_new();
+  FOR_EACH (const Card, card, rig->cards)
+    if (!verify_card(rig, card, sweep_path, stored, options, verifications, error)) return NULL;
   return g_steal_pointer(&verifications);
 }
