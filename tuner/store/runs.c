@@ -109,12 +109,25 @@ static bool read_record(Store *store, const char *sql, const char *key, json_t *
   return !text || json_is_object(*record) || database_damaged(store, "a record is not JSON", error);
 }
 
-bool store_find_result(Store *store, const char *key, Result **result, GError **error) {
+static bool read_result_record(Store *store, const char *key, json_t **record, GError **error) {
+  return read_record(store, "SELECT record, max(id) FROM results WHERE key = ?", key, record, error);
+}
+
+bool store_has_result(Store *store, const char *key, bool *found, GError **error) {
+  g_autoptr(json_t) record = NULL;
+  const bool read = read_result_record(store, key, &record, error);
+  *found = record;
+  return read;
+}
+
+bool store_find_result(Store *store, const char *key, const GPtrArray *parameters, Result **result, GError **error) {
   *result = NULL;
   g_autoptr(json_t) record = NULL;
-  if (!read_record(store, "SELECT record, max(id) FROM results WHERE key = ?", key, &record, error)) return false;
+  if (!read_result_record(store, key, &record, error)) return false;
   g_autoptr(Result) found = record_from_json(&result_schema, record);
   if (found && !read_trials(store, found, record, error)) return false;
+  if (found && !result_fits(found, parameters))
+    return database_damaged(store, "a result does not fit its sweep", error);
   *result = g_steal_pointer(&found);
   return true;
 }

@@ -19,8 +19,9 @@ GPtrArray *store_outcomes(Store *store, const char *context, const GPtrArray *pa
 /* Keeps a result with its trials under `key`, a digest of all that the verdict depends on. Its points are kept as
  * indexes, so the key must cover the parameters' lists. */
 bool store_add_result(Store *store, const char *key, const Result *result, GError **error);
+bool store_has_result(Store *store, const char *key, bool *found, GError **error);
 /* Sets `*result` to the newest one under `key`, or to NULL. */
-bool store_find_result(Store *store, const char *key, Result **result, GError **error);
+bool store_find_result(Store *store, const char *key, const GPtrArray *parameters, Result **result, GError **error);
 
 /* Keeps a run, whole or not at all. Lists of trials that the store already holds are linked, not written again. */
 bool store_add_run(Store *store, const Run *run, GError **error);

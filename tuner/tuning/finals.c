@@ -135,17 +135,21 @@ static char *verdict_key(const Session *session, const Stage *stage) {
   return g_strdup(g_checksum_get_string(checksum));
 }
 
+/* The screened trials go first, from the evaluator too, so that a large run is never held twice. */
+static bool recall_result(Session *session, Stage *stage, const char *key, GError **error) {
+  session->evaluator->begin(session->evaluator, stage->size);
+  session->current = NULL;
+  g_hash_table_remove_all(stage->seen);
+  g_clear_pointer(&stage->result, record_unref);
+  return store_find_result(session->store, key, session->parameters, &stage->result, error);
+}
+
 bool stage_decide(Session *session, Stage *stage, GError **error) {
   const bool kept = session->store && stage->context;
   g_autofree char *key = kept ? verdict_key(session, stage) : NULL;
-  Result *stored = NULL;
-  if (kept && !store_find_result(session->store, key, &stored, error)) return false;
-  if (stored) {
-    g_hash_table_remove_all(stage->seen);
-    record_unref(stage->result);
-    stage->result = stored;
-    return true;
-  }
+  bool stored = false;
+  if (kept && !store_has_result(session->store, key, &stored, error)) return false;
+  if (stored) return recall_result(session, stage, key, error);
   if (!hold_finals(&(Finals){session, stage}, error)) return false;
   stage_note_conditions(session, stage);
   g_free(key);

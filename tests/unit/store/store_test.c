@@ -40,9 +40,9 @@ static void test_results_by_key(Fixture *fixture) {
   g_assert_true(store_add_result(store, "key", fixture->result, NULL) && store_add_result(store, "key", newer, NULL));
   g_assert_true(store_add_result(store, "another", fixture->result, NULL));
   g_autoptr(Result) found = NULL;
-  g_assert_true(store_find_result(store, "absent", &found, NULL));
+  g_assert_true(store_find_result(store, "absent", fixture->run->parameters, &found, NULL));
   g_assert_null(found);
-  g_assert_true(store_find_result(store, "key", &found, NULL));
+  g_assert_true(store_find_result(store, "key", fixture->run->parameters, &found, NULL));
   assert_same(found, newer);
 }
 
