@@ -11,6 +11,18 @@ PROJECT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("WARPTUNE_BUILD", PROJECT / "build")).resolve()
 
 
+def under_mpirun(command, ranks):
+    """`ranks` has each one's own environment, in which "folder" is where it runs. They talk over loopback."""
+    words = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,tcp"]
+    words += ["--mca", "btl_tcp_if_include", "lo"]
+    # Open MPI leaks, and only process_cluster_test can afford to tell its leaks from ours.
+    common = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+    for rank in ranks:
+        variables = [f"{name}={value}" for name, value in (common | rank).items() if name != "folder"]
+        words += ["-n", "1", "env", "-C", str(rank.get("folder", ".")), *variables, *command, ":"]
+    return words[:-1]
+
+
 class Warptune:
     """Call it with a command's words. `status` is the exit status to insist on, or None for any."""
 
@@ -21,8 +33,10 @@ class Warptune:
         self.folder = folder
         self.env = env
 
-    def start(self, *words, env=None, prefix=(), **options):
+    def start(self, *words, env=None, prefix=(), ranks=None, **options):
         command = [*map(str, prefix), str(self.binary), *map(str, words)]
+        if ranks:
+            command = under_mpirun(command, ranks)
         options = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(command, env={**os.environ, **self.env, **(env or {})}, text=True, **options)
 

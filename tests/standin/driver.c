@@ -20,7 +20,8 @@ static struct {
 static int card_count;
 
 static long setting(const char *name, long otherwise) {
-  return getenv(name) ? strtol(getenv(name), NULL, 10) : otherwise;
+  const char *text = getenv(name);
+  return text ? strtol(text, NULL, 10) : otherwise;
 }
 
 static CUresult succeed(void) {
@@ -28,7 +29,8 @@ static CUresult succeed(void) {
 }
 
 static CUresult init(void) {
-  char *list = strdup(getenv("STANDIN_CARDS") ? getenv("STANDIN_CARDS") : "Stand-in:1");
+  const char *chosen = getenv("STANDIN_CARDS");
+  char *list = strdup(chosen ? chosen : "Stand-in:1");
   char *rest = list;
   for (char *card; card_count < MOST_CARDS && (card = strsep(&rest, ",")) && *card; card_count++) {
     snprintf(cards[card_count].name, sizeof cards[card_count].name, "%s", strsep(&card, ":"));
@@ -99,6 +101,7 @@ static CUresult retain_context(CUcontext *context, CUdevice device) {
 static CUresult allocate(void **address, size_t bytes) {
   size_t most = 0;
   get_memory(&most);
+  if (setting("STANDIN_CROWDED", -1) == standin.serial) most = 64 << 10;
   if (standin.allocated_bytes + bytes > most) return CUDA_ERROR_OUT_OF_MEMORY;
   *address = calloc(1, bytes);
   standin.allocated_bytes += malloc_usable_size(*address);

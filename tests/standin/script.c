@@ -1,6 +1,8 @@
 /* What users' kernels do. One whose name holds "scripted" takes its script from its arguments, as scripted.cu declares
  * them. Any other writes ones to its outputs, in a time that depends on its code and block. */
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,7 +14,7 @@
 
 enum { Y, X, N, MODE, TIME_US, NOISE, ERROR }; /* the arguments */
 
-/* conftest.py lists these in the same order. */
+/* scripted.py lists these in the same order. */
 typedef enum {
   RIGHT,
   HALF,
@@ -57,11 +59,17 @@ static const Field *field_of(void *operand) {
   abort();
 }
 
+static size_t heap_bytes(void) {
+  size_t (*sanitizers_count)(void) = NULL;
+  *(void **)&sanitizers_count = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
+  return sanitizers_count ? sanitizers_count() : mallinfo2().uordblks;
+}
+
 static void log_launch(int marker, double time_us, CUdeviceptr address) {
   FILE *log = getenv("STANDIN_LOG") ? fopen(getenv("STANDIN_LOG"), "ae") : NULL;
   if (!log) return;
-  fprintf(log, "%d %d %d %d %g %llu %zu %d\n", standin.serial, getpid(), standin.held, marker, time_us, address,
-          standin.allocated_bytes, standin.modules);
+  fprintf(log, "%d %d %d %d %g %llu %zu %d %zu\n", standin.serial, getpid(), standin.held, marker, time_us, address,
+          standin.allocated_bytes, standin.modules, heap_bytes());
   fclose(log);
 }
 
@@ -110,9 +118,18 @@ static double act_unscripted(CUfunction function, const CUlaunchConfig *shape) {
   return 20 + hash % 41;
 }
 
+static void apply_change(float time_us, Mode *mode, double *slowness) {
+  char *rest = getenv("STANDIN_CHANGE");
+  if (!rest || strtof(rest, &rest) != time_us) return;
+  *mode = (Mode)strtol(rest + 1, &rest, 10);
+  *slowness *= strtod(rest + 1, NULL);
+}
+
 CUresult script_run(CUfunction function, const CUlaunchConfig *shape, void **operands) {
   const bool scripted = strstr(function->name, "scripted");
-  const Mode mode = scripted ? *(const int *)operands[MODE] : RIGHT;
+  Mode mode = scripted ? *(const int *)operands[MODE] : RIGHT;
+  double slowness = standin.slowness;
+  if (scripted) apply_change(*(const float *)operands[TIME_US], &mode, &slowness);
   if (mode == REFUSE) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
   if (scripted) write_outputs(operands, mode);
   const double time_us = scripted ? *(const float *)operands[TIME_US] : act_unscripted(function, shape);
@@ -122,7 +139,7 @@ CUresult script_run(CUfunction function, const CUlaunchConfig *shape, void **ope
   if (mode == DIE) raise(SIGKILL);
   if (mode == CRASH || card_breaks(true)) standin.fault = CUDA_ERROR_ILLEGAL_ADDRESS;
   standin.hung = mode == HANG;
-  standin.clock_us += time_us * standin.slowness * exp(noise * normal()) + (standin.held ? 0 : LAUNCH_COST_US);
-  if (getenv("STANDIN_SLEEP")) usleep((useconds_t)(time_us * standin.slowness));
+  standin.clock_us += time_us * slowness * exp(noise * normal()) + (standin.held ? 0 : LAUNCH_COST_US);
+  if (getenv("STANDIN_SLEEP")) usleep((useconds_t)(time_us * slowness));
   return CUDA_SUCCESS;
 }

@@ -5,10 +5,15 @@
  *   STANDIN_FIRST_UUID the first card's serial number, so that ranks can have cards of their own
  *   STANDIN_VERSION    the CUDA version that it reports
  *   STANDIN_MEMORY_MB  what may be allocated at once
- *   STANDIN_LOG        a file that gains a line for each launch of a user's kernel:
- *                      serial, process, held (0 or 1), marker, scripted time, output address, bytes allocated, modules
- * loaded STANDIN_SLEEP      a launch takes its time in earnest STANDIN_BREAK      serial:launches; that card fails for
- * good after so many (needs STANDIN_LOG) STANDIN_THROTTLED, STANDIN_OTHERS   what NVML reports
+ *   STANDIN_CROWDED    the serial number of a card on which others have left 64 KiB free
+ *   STANDIN_LOG        a file that gains a line for each launch of a user's kernel: serial, process, held (0 or 1),
+ *                      marker, scripted time, output address, bytes allocated, modules loaded, the process's heap bytes
+ *   STANDIN_SLEEP      a launch takes its time in earnest
+ *   STANDIN_BREAK      serial:launches; that card fails for good after so many (needs STANDIN_LOG)
+ *   STANDIN_CHANGE     time:mode:slowness; launches with that scripted time act so instead, with no edit to the sweep
+ *   STANDIN_UNGUARDED  guard zones, which take most of its own time, are neither written nor read
+ *   STANDIN_THROTTLED  NVML reports a power cap
+ *   STANDIN_OTHERS     NVML reports another process on the card
  */
 #pragma once
 
