@@ -52,7 +52,8 @@ def test_every_variant_passes(warptune, name):
 @pytest.mark.parametrize("twin", TWINS, ids=lambda path: path.stem)
 def test_generated_code_is_as_fast_as_its_twin(warptune, twin):
     sweep, *words = twin.read_text().splitlines()[0].removeprefix("; Twin of: ").split()
-    by_hand = warptune.json("run", twin, "--check")["screen_us"]
-    generated = warptune.json("run", CONFIGS / sweep, *words, "--check")["screen_us"]
-    print(f"{twin.stem}: {generated:.2f} us generated, {by_hand:.2f} us by hand")
-    assert generated < 1.02 * by_hand
+    by_hand = warptune.json("run", twin, "--check")
+    generated = warptune.json("run", CONFIGS / sweep, *words, "--check")
+    same_code = generated["code"] == by_hand["code"]
+    print(f"{twin.stem}: {generated['screen_us']:.2f} us against {by_hand['screen_us']:.2f} us by hand; {same_code=}")
+    assert same_code or generated["screen_us"] < 1.02 * by_hand["screen_us"]

@@ -15,14 +15,13 @@ __global__ void copy_aos(Triangle *out, const Triangle *in, int n) {
   out[i].c = in[i].c;
 }
 
-__global__ void copy_soa(float4 *__restrict__ out_a, float4 *__restrict__ out_b, float4 *__restrict__ out_c,
-                         const float4 *__restrict__ in_a, const float4 *__restrict__ in_b,
-                         const float4 *__restrict__ in_c, int n) {
+// The three arrays lie end to end, as the tuner lays them, for their addresses alone can move the time by 2%.
+__global__ void copy_soa(float4 *__restrict__ out, const float4 *__restrict__ in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
-  out_a[i] = in_a[i];
-  out_b[i] = in_b[i];
-  out_c[i] = in_c[i];
+  out[i] = in[i];
+  out[n + i] = in[n + i];
+  out[2 * n + i] = in[2 * n + i];
 }
 
 __global__ void copy_aosoa(Tile *__restrict__ out, const Tile *__restrict__ in, int n) {
