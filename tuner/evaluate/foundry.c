@@ -25,6 +25,7 @@ enum {
  * for quick variants, and a long group would leave cores idle at the end. */
 static const double GROUP_SECONDS = 1, GROUP_WITH_HEADERS_SECONDS = 3;
 static const double SMALLEST_WORTH_GROUPING = 3;
+static const double STRAGGLER_S = 0.8; /* above what our own helper kernels take */
 
 typedef struct {
   int host;
@@ -41,6 +42,7 @@ struct Foundry {
   GHashTable *memo;     /* a key to its Build: all in flight, and recent ones */
   gsize memo_bytes;
   double variant_s; /* a running estimate; INFINITY before the first */
+  double slowest_s;
   int failed_groups, compiled;
 };
 
@@ -164,6 +166,7 @@ static void take_compilation(Foundry *foundry, GPtrArray *batch, const Compilati
   FOR_EACH (Build, build, batch) {
     const Binary *binary = compilation->binaries->pdata[build_index];
     const double seconds = compilation->seconds / batch->len;
+    foundry->slowest_s = fmax(foundry->slowest_s, seconds);
     if (compilation->cubin && build->unit->grouped_body)
       foundry->variant_s = isinf(foundry->variant_s) ? seconds : (foundry->variant_s + seconds) / 2;
     if (compilation->cubin) cache_add_binary(build->key, binary);
@@ -227,8 +230,16 @@ static guint group_size(const Foundry *foundry, const Unit *first) {
   return (guint)MIN(MIN(share, fitting), MOST_GROUPED);
 }
 
+/* Lists of values mostly rise, and so does the time to compile them. Taking a long queue of slow variants from its end
+ * leaves the quickest for last, when cores would otherwise wait for one straggler. */
+static Build *take_next(Foundry *foundry) {
+  if (foundry->urgent.length) return g_queue_pop_head(&foundry->urgent);
+  const bool from_end = foundry->slowest_s > STRAGGLER_S && (int)foundry->queue.length > foundry_workers(foundry);
+  return from_end ? g_queue_pop_tail(&foundry->queue) : g_queue_pop_head(&foundry->queue);
+}
+
 static void hand_out(Foundry *foundry, Compiler *compiler) {
-  Build *first = g_queue_pop_head(foundry->urgent.length ? &foundry->urgent : &foundry->queue);
+  Build *first = take_next(foundry);
   const guint size = group_size(foundry, first->unit);
   g_ptr_array_add(compiler->batch, first);
   GList *link = foundry->queue.head;
