@@ -19,6 +19,25 @@ def test_what_it_writes_compiles_from_any_folder(warptune, tmp_path):
     assert (counts["valid"], counts["compiled"], counts["failed"]) == (18, 18, 0)
 
 
+def test_it_asks_for_the_words_that_a_macro_pastes(warptune, tmp_path):
+    (tmp_path / "round.cu").write_text(
+        "#define PASTE(a, b) a##b\n#define ROUND(mode) PASTE(__float2int_, mode)\n"
+        "__global__ void k(int *y, const float *x) { y[threadIdx.x] = ROUND(MODE)(x[threadIdx.x]); }\n"
+    )
+    assert "Mend the lines marked WRONG" in warptune("init", "round.cu").stdout
+    wrong = [line for line in (tmp_path / "round.ini").read_text().splitlines() if "WRONG" in line]
+    assert [line.split()[:3] for line in wrong] == [["MODE", "=", "FILL_IN"]]
+    mended = ["--set", "parameters.MODE=rn, rz", "--set", "parameters.THREADS=256"]
+    counts = warptune.json("check", "round.ini", *mended, "--compile", "--arch", "sm_90")
+    assert (counts["compiled"], counts["failed"]) == (2, 0)
+
+
+def test_a_grid_that_waits_for_itself_is_cooperative(warptune, tmp_path):
+    warptune("init", warptune.project / "tests/gpu/kernels/cooperative.cu", "-o", "c.ini")
+    assert "\ncooperative = true " in (tmp_path / "c.ini").read_text()
+    assert warptune.json("check", "c.ini")["valid"] == 6
+
+
 def test_it_never_overwrites(warptune, tmp_path):
     (tmp_path / "fill.cu").write_text(SOURCE)
     (tmp_path / "fill.ini").write_text("mine")

@@ -27,18 +27,11 @@ static bool uses_problem(const Sweep *sweep, const Expr *expr) {
   return false;
 }
 
-static bool append_text(GString *out, const char *text, const char *name, const char *origin, GError **error) {
-  if (strpbrk(text, "\n\r") || strstr(text, "/*") || g_str_has_suffix(text, "\\"))
-    return error_set(error, ERROR_INPUT, "%s: a value of %s would run on past its line in the source", origin, name);
-  return g_string_append(out, text);
-}
-
 /* Appends the value's text, or the name in its braces if no value has it. */
 static bool append_value(const Generator *generator, const int *point, const char *name, size_t length, GString *out,
                          GError **error) {
   FOR_EACH (const Axis, axis, generator->sweep->parameters)
-    if (is_named(axis->name, name, length))
-      return append_text(out, axis->texts[point[axis_index]], axis->name, axis->origin, error);
+    if (is_named(axis->name, name, length)) return g_string_append(out, axis->texts[point[axis_index]]);
   FOR_EACH (const Formula, derived, generator->sweep->derived) {
     if (!is_named(derived->name, name, length)) continue;
     if (uses_problem(generator->sweep, derived->expr))
@@ -48,7 +41,7 @@ static bool append_value(const Generator *generator, const int *point, const cha
     Value value;
     if (!expr_evaluate(derived->expr, environment, &value, error)) return false;
     g_autofree char *text = value_spell(value);
-    return append_text(out, text, derived->name, expr_origin(derived->expr), error);
+    return g_string_append(out, text);
   }
   return g_string_append_len(out, name - 1, (gssize)length + 2);
 }

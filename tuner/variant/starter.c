@@ -50,7 +50,7 @@ static bool append_expression(const Draft *draft, Span span, GString *text, int 
       token++;
     } else {
       if (!meaning || ++*expansions > MOST_EXPANSIONS) return false;
-      const bool is_whole = span_find(*meaning, "+ - * / % <") == meaning->end;
+      const bool is_whole = span_find(*meaning, text->len ? "+ - * / % <" : "+ - / % <") == meaning->end;
       g_string_append(text, is_whole ? "" : "(");
       if (!append_expression(draft, *meaning, text, expansions)) return false;
       g_string_append(text, is_whole ? "" : ")");

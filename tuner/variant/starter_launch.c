@@ -69,12 +69,31 @@ static const char *find_block(const Draft *draft, const char *pattern) {
   return NULL;
 }
 
+/* Where `blockIdx.x * A * B` first stands, the span of its factors; empty if it is nowhere. */
+static Span find_stride(const Kernel *kernel, char axis) {
+  const Token *first = span_search(kernel->body, interned("blockIdx . %c *", axis));
+  if (!first) return (Span){0};
+  Span stride = {first + 4, first + 5};
+  while (stride.end + 1 < kernel->body.end && token_is(stride.end, "*")) stride.end += 2;
+  return stride;
+}
+
+/* The N of `blockIdx.x * N + threadIdx.x`. */
+static const char *implied_block(const Draft *draft, char axis) {
+  const Span stride = find_stride(draft->kernel, axis);
+  const bool implies =
+      stride.end - stride.first == 1 &&
+      span_has((Span){stride.end, MIN(stride.end + 4, draft->kernel->body.end)}, interned("+ threadIdx . %c", axis));
+  return implies ? draft_expression(draft, stride) : NULL;
+}
+
 static const char *guess_block(Draft *draft, int dimension, int dimensions, const char *bound) {
   const char axis = "xyz"[dimension];
   const char *block = find_block(draft, interned(BLOCK_NAME "%c$", axis));
   if (!block) block = find_block(draft, dimensions == 1 ? BLOCK_NAME "$" : BLOCK_NAME "$|" TILE_NAME);
   const bool adapts = span_has(draft->kernel->body, "blockDim");
   if (!block && dimensions == 1 && bound && (!adapts || !g_ascii_isdigit(*bound))) block = bound;
+  if (!block && !adapts) block = implied_block(draft, axis);
   if (!block && !adapts) block = find_block(draft, TILE_NAME);
   if (block) return block;
 
@@ -103,10 +122,15 @@ static const char *guess_grid(const Draft *draft, int dimension, int dimensions,
   const char axis = "xyz"[dimension];
   const bool block_an_item = span_has(body, interned("= blockIdx . %c ;", axis)) && !span_has(body, "* blockDim");
   const char *last_size = draft->sizes->pdata[draft->sizes->len - 1];
-  if (block_an_item || span_has(body, interned("blockIdx . %c * %s", axis, last_size))) return extent;
+  if (block_an_item || span_has(body, interned("blockIdx . %c * %s", axis, last_size)) ||
+      span_has(body, interned("blockIdx . %c } * %s", axis, last_size)) ||
+      span_has(body, interned("( blockIdx . %c ) * %s", axis, last_size)))
+    return extent;
   const char *items =
       find_suggestive(draft->parameters, dimensions == 1 ? ITEMS_NAME : interned("(" ITEMS_NAME ").*%c$", axis));
-  const char *covered = items ? interned("%s * %s", block, items) : block;
+  const char *stride = draft_expression(draft, find_stride(draft->kernel, axis));
+  const bool spans_blocks = stride && strchr(stride, '*') && strstr(stride, block);
+  const char *covered = spans_blocks ? stride : items ? interned("%s * %s", block, items) : block;
   return interned(strchr(covered, ' ') ? "ceil(%s / (%s))" : "ceil(%s / %s)", extent, covered);
 }
 
@@ -128,7 +152,13 @@ void guess_launch(Draft *draft) {
     draft_line(draft, BLANK_CONSTRAINTS, "fits",
                interned("%s <= %s", threads, bound && bound != threads ? bound : "1024"), NULL);
   draft_line(draft, BLANK_LAUNCH, "block", blocks, is_fixed ? "guess: the source fixes it" : "guess");
-  draft_line(draft, BLANK_LAUNCH, "grid", grids, "guess: it must cover the problem");
+  const bool cooperates = span_has(kernel->body, "this_grid") && span_has(kernel->body, "sync (");
+  draft_line(draft, BLANK_LAUNCH, "grid", cooperates ? "16" : grids,
+             cooperates ? "guess: all must be on the card at once; try DEVICE_SMS"
+                        : "guess: it must cover the problem");
+  if (cooperates) draft_line(draft, BLANK_LAUNCH, "cooperative", "true", "guess: the whole grid waits for itself");
+  if (span_has(kernel->body, "this_cluster") && !span_has(kernel->head, "__cluster_dims__"))
+    draft_line(draft, BLANK_LAUNCH, "cluster", "2", "guess: blocks to a cluster");
   if (span_has(kernel->body, "extern __shared__"))
     draft_line(draft, BLANK_LAUNCH, "shared", interned("8 * %s", threads), "guess: dynamic shared memory, in bytes");
 }

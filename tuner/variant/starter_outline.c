@@ -48,14 +48,18 @@ const Token *span_find(Span span, const char *texts) {
   return MIN(token, span.end);
 }
 
-bool span_has(Span span, const char *pattern) {
+const Token *span_search(Span span, const char *pattern) {
   g_auto(GStrv) words = g_strsplit(pattern, " ", -1);
   for (const Token *token = span.first; token < span.end; token++) {
     int i = 0;
     while (words[i] && token + i < span.end && (*words[i] == '?' || token_is(token + i, words[i]))) i++;
-    if (!words[i]) return true;
+    if (!words[i]) return token;
   }
-  return false;
+  return NULL;
+}
+
+bool span_has(Span span, const char *pattern) {
+  return span_search(span, pattern);
 }
 
 /* The first of `texts` that is outside template arguments too. */
@@ -77,6 +81,7 @@ static Variable read_variable(Span span, const Variable *shared) {
                      !token_among(name, QUALIFIERS " int long short char") && !token_is(name - 1, "::");
   variable.name = named ? name->text : NULL;
   variable.type = shared ? shared->type : span_type((Span){span.first, named ? name : bracket});
+  variable.is_const = shared && shared->is_const;
   for (const Token *token = span.first; token < bracket; token++) {
     variable.is_const |= token_among(token, "const constexpr") && !variable.pointers;
     variable.pointers += token_is(token, "*");
@@ -149,6 +154,7 @@ static void add_function(Outline *outline, Span declaration, Span template_value
   const Kernel kernel = {.name = interned("%s%s", scope, open[-1].text),
                          .template_values = read_variables(template_values, false),
                          .parameters = read_variables(inside(open, brace), false),
+                         .head = head,
                          .bounds = bounds < brace ? inside(bounds + 1, brace) : (Span){0},
                          .body = inside(brace, declaration.end)};
   g_ptr_array_add(outline->kernels, g_memdup2(&kernel, sizeof kernel));

@@ -23,6 +23,7 @@ typedef struct {
   const char *name;           /* with its namespaces */
   GPtrArray *template_values; /* of Variable; `typename T` has the type "typename" */
   GPtrArray *parameters;      /* of Variable */
+  Span head;                  /* all before its parameters */
   Span bounds;                /* inside __launch_bounds__() */
   Span body;
 } Kernel;
@@ -48,5 +49,7 @@ const char *span_type(Span span);
 const Token *span_find(Span span, const char *texts);
 /* Whether the span holds these tokens in a row, apart by spaces; ? stands for any one. */
 bool span_has(Span span, const char *pattern);
+/* Where they first stand, or NULL. */
+const Token *span_search(Span span, const char *pattern);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)

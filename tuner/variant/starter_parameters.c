@@ -7,7 +7,7 @@
 #include "variant/survey.h"
 
 /* Few enough values that a first run is short. Further parameters start with one value. */
-enum { MOST_VARIED = 6, MOST_PARAMETERS = 64, MOST_THREADS = 1024 };
+enum { MOST_VARIED = 6, MOST_PARAMETERS = 64, MOST_THREADS = 1024, MOST_NESTING = 3 };
 
 /* Macros of the compiler, the standard headers and debug builds. */
 #define FOREIGN_MACRO                                                                                                  \
@@ -47,11 +47,10 @@ static bool read_number(const char *text, int *number) {
 
 /* Adds the numbers that the source compares the name with, and says whether there were any. */
 static bool add_compared(const Draft *draft, const char *name, GArray *numbers) {
-
   int number = 0;
   for (const Token *token = draft->outline->tokens; token->kind != TOKEN_END; token++)
-    if (token->text == name && token_among(token + 1, "= !") && token_is(token + 2, "=") &&
-        read_number(token[3].text, &number))
+    if (token->text == name && !token_among(token - 1, "+ - * / %") && token_among(token + 1, "= !") &&
+        token_is(token + 2, "=") && read_number(token[3].text, &number))
       g_array_append_val(numbers, number);
   return numbers->len > 0;
 }
@@ -125,6 +124,7 @@ typedef enum {
   USE_VALUE = 4,    /* in device code, or in a macro's body */
   USE_DECLARED = 8, /* it is no macro */
   USE_YIELDS = 16,  /* defined under #ifndef kernel_tuner, which a sweep turns off */
+  USE_PASTED = 32,  /* handed to a macro that pastes tokens, so its value is part of a name */
 } Use;
 
 typedef struct {
@@ -144,12 +144,33 @@ static bool looks_like_macro(const char *name) {
   return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || name_suggests(name, "^(block|tile)_size_[xyz]$|unroll_factor");
 }
 
+static bool ends_a_condition(const Token *token) {
+  return token_is(token, ")") || (token_among(token, "& |") && token[1].text == token->text);
+}
+
 static void note_values(Uses *uses, Span span) {
   for (const Token *token = span.first; token < span.end; token++) {
     if (token_among(token - 1, ". -> :: ##") || token_among(token + 1, "( :: ##")) continue;
     const bool is_condition = token_is(token - 1, "!") || token_is(token + 1, "?") ||
-                              (token_among(token - 2, "if constexpr") && token_is(token + 1, ")"));
+                              (token_among(token - 2, "if constexpr") && ends_a_condition(token + 1));
     note_use(uses, token, is_condition && looks_like_macro(token->text) ? USE_TESTED : USE_VALUE);
+  }
+}
+
+/* Whether the macro pastes tokens, by itself or through another. */
+static bool pastes(const Outline *outline, const char *macro, int depth) {
+  const Span *meaning = depth < MOST_NESTING ? g_hash_table_lookup(outline->meanings, macro) : NULL;
+  for (const Token *token = meaning ? meaning->first : NULL; token && token < meaning->end; token++)
+    if (token_is(token, "##") || (token_is(token + 1, "(") && pastes(outline, token->text, depth + 1))) return true;
+  return false;
+}
+
+static void note_pasted(const Outline *outline, Uses *uses, Span span) {
+  for (const Token *token = span.first; token < span.end; token++) {
+    if (!token_is(token + 1, "(") || !pastes(outline, token->text, 0)) continue;
+    const Token *close = span_find((Span){token + 2, span.end}, ")");
+    for (const Token *word = token + 2; word < close; word++)
+      if (token_among(word - 1, "( ,") && token_among(word + 1, ", )")) note_use(uses, word, USE_PASTED);
   }
 }
 
@@ -177,7 +198,10 @@ static void find_uses(const Draft *draft, Uses *uses) {
     for (const Token *word = token + 1; word < end && token_among(token, "#if #elif"); word++)
       note_use(uses, word, token_is(word - 1, "defined") || token_is(word - 2, "defined") ? USE_ASKED : USE_TESTED);
   }
-  for (guint i = 0; i < outline->device_code->len; i++) note_values(uses, g_array_index(outline->device_code, Span, i));
+  for (guint i = 0; i < outline->device_code->len; i++) {
+    note_values(uses, g_array_index(outline->device_code, Span, i));
+    note_pasted(outline, uses, g_array_index(outline->device_code, Span, i));
+  }
   FOR_EACH (Variable, constant, outline->constants) note_values(uses, constant->lengths);
   bool in_enum = false;
   for (const Token *token = &g_array_index(outline->code, Token, TOKEN_MARGIN); token->kind != TOKEN_END; token++) {
@@ -192,11 +216,21 @@ static bool names_a_type(const Draft *draft, const char *name) {
   return false;
 }
 
+/* Only the user knows which names exist. */
+static void add_pasted(Draft *draft, const char *name, const Span *value) {
+  if (value && value->end - value->first == 1)
+    draft_parameter(draft, name, value->first->text, value->first->text, "it is pasted into a name: list the others");
+  else
+    draft_parameter(draft, name, "FILL_IN", NULL, "WRONG: it is pasted into a name; list the words that complete one");
+}
+
 static void add_macro(Draft *draft, const char *name, int use, int definitions, GString *options) {
   if ((definitions & MACRO_DEFINED && !(use & USE_YIELDS)) || use & USE_DECLARED || name_suggests(name, FOREIGN_MACRO))
     return;
   const Span *value = g_hash_table_lookup(draft->outline->meanings, name);
-  if (value) {
+  if (use & USE_PASTED && looks_like_macro(name)) {
+    add_pasted(draft, name, value);
+  } else if (value) {
     add_given(draft, name, *value, use & USE_TESTED);
   } else if (names_a_type(draft, name)) {
     if (looks_like_macro(name)) draft_parameter(draft, name, "float", NULL, "guess: the source gives it no value");

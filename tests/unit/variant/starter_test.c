@@ -91,6 +91,16 @@ static void test_sizes_in_a_struct(void) {
       "grid = height\nm = Image m_p, height, width\nm_p = out float[height * width]\nFAST = 0, 1\nUNROLL = 1, 2, 4");
 }
 
+static void test_launch_from_the_index(void) {
+  assert_starts("__global__ void k(int *y) {\n  if (SPARE && y) y[blockIdx.x * 256 + threadIdx.x] = threadIdx.x % "
+                "LANES == 0;\n}\n",
+                NULL, "block = 256\ngrid = ceil(elements / 256)\nSPARE = 0, 1\nLANES = 1, 2, 4");
+  assert_starts("constexpr int ROWS = THREADS_Y * TALL, COLUMNS = THREADS_X * WIDE;\n"
+                "__global__ void k(float *y, int width, int height) {\n"
+                "  y[(blockIdx.y * ROWS + threadIdx.y) * width + blockIdx.x * COLUMNS + threadIdx.x] = 1;\n}\n",
+                NULL, "WIDE = 1, 2, 4\ngrid = ceil(width / (THREADS_X * WIDE)), ceil(height / (THREADS_Y * TALL))");
+}
+
 static void test_refusals(void) {
   static const char *const cases[][3] = {
       {"__global__ void declared(int *);", NULL, "defines no __global__"},
@@ -113,6 +123,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/starter/template_and_structs", test_template_and_structs);
   g_test_add_func("/starter/sparse", test_sparse);
   g_test_add_func("/starter/sizes_in_a_struct", test_sizes_in_a_struct);
+  g_test_add_func("/starter/launch_from_the_index", test_launch_from_the_index);
   g_test_add_func("/starter/refusals", test_refusals);
   return g_test_run();
 }
