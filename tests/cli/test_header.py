@@ -33,8 +33,18 @@ def test_merging_two_cards(warptune, tmp_path):
     warptune("header", "new", "old", "-o", "forth.h")
     warptune("header", "old", "new", "old", "-o", "back.h")
     assert (tmp_path / "forth.h").read_bytes() == (tmp_path / "back.h").read_bytes()
+    assert (tmp_path / "back.h").read_text().count(" *   n=1024: ") == 2
     cards = ['"New", 90', '"Old", 80', '"Other", 80', '"Other", 75']
     assert values(tmp_path / "back.h", *(f"s_tuned_find({card}, 5000).param_CODE" for card in cards)) == [2, 1, 1, 0]
+
+
+def test_two_headers_live_in_one_program(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "CODE = 0, 1", time="100 - 50 * CODE")
+    warptune("tune", sweep)
+    warptune("tune", shutil.copy(sweep, tmp_path / "t.ini"), "--set", "parameters.CODE=0")
+    (tmp_path / "both.h").write_text("".join(f'#include "results/{name}/{name}_tuned.h"\n' for name in "sts"))
+    found = [f"{name}_tuned_find(0, 90, 1024).param_CODE" for name in "st"]
+    assert values(tmp_path / "both.h", "S_CODE", "T_CODE", *found) == [1, 0, 1, 0]
 
 
 def test_refusals_leave_no_file(warptune, tmp_path):

@@ -1,5 +1,7 @@
 """report.html in headless Chromium."""
 
+# ruff: noqa: RUF001 (the page has true multiplication and minus signs)
+
 import html
 import json
 import re
@@ -54,9 +56,11 @@ def ask(warptune, tmp_path):
 
 
 def test_first_screen_has_the_answer(ask):
-    sections, answer, bottom, heat, background = ask("""return [sections(), texts("#answer")[0],
+    sections, answer, bottom, heat, background, numbers = ask("""return [sections(), texts("#answer")[0],
         all("#findings")[0].getBoundingClientRect().bottom, texts("#heat option:checked"),
-        getComputedStyle(document.body).backgroundColor]""")
+        getComputedStyle(document.body).backgroundColor,
+        [formatInterval(2.168, 2.172), formatInterval(0.9879, 0.9881, false), formatLoss(0.9999)]]""")
+    assert numbers == ["2.168× to 2.172×", "−1.21% to −1.19%", "0.0%"]
     assert " ".join(sections) == "answer findings ranked effects heat error spread progress failures table"
     for words in ["4.39× faster", "95% interval 4.37× to 4.42×", "BLOCK 128 was 32", "3 other variants", "cold cache"]:
         assert words in answer
@@ -68,7 +72,11 @@ def test_first_screen_has_the_answer(ask):
 def test_table_of_50000_sorts_filters_and_turns(ask):
     script = """
         const input = all("#table input")[0];
-        const filter = text => { input.value = text; input.dispatchEvent(new Event("input")); return texts("#position")[0]; };
+        const filter = text => {
+          input.value = text;
+          input.dispatchEvent(new Event("input"));
+          return texts("#position")[0];
+        };
         const press = name => all("#table button").find(button => button.textContent === name).click();
         const column = name => texts(`#table td:nth-child(${texts("#table th").indexOf(name) + 1})`);
         const seen = {nodes: all("*").length, first: texts("#table td")[0], word: filter("assertion")};

@@ -1,4 +1,4 @@
-"""`warptune report` on made-up runs."""
+"""`warptune report` on made-up runs, and the text of a real one."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ import unicodedata
 
 import pytest
 from sample_runs import AWKWARD, sample
+from scripted import write_sweep
 
 FORMATS = ["text", "json", "csv", "html", "t4"]
 SHAPES = {
@@ -96,12 +97,25 @@ def test_text_gives_the_answer_first(report):
     text = report("text")
     assert re.match(
         r"tile\s+n=1000\s+Pick +BLOCK=128 layout=soa ITEMS=4 precision=float intrinsics=off\s+"
-        r"Speed-up +4\.39x over the baseline \(95% interval 4\.37x to 4\.42x\)\s+Ties +3 other",
+        r"Speed-up +4\.39x over the baseline \(95% interval 4\.37 to 4\.42\)\s+Ties +3 other",
         text,
     )
     assert "all 288 variants: 207 passed, 69 wrong, 12 did not compile" in text
     assert "Sample card A, cold cache; times include the timer's floor of 2.70 us" in text
     assert re.search(r"baseline +177 us +0\.3% +0 +4\.39x", text)
+
+
+def test_rows_too_wide_for_columns_name_their_values(report):
+    text = report("text", "--parameters", 15, "--variants", 300)
+    assert re.search(r"values, where not the pick's\n  pick .* BLOCK=\d+ ", text)
+
+
+def test_close_figures(warptune, tmp_path):
+    text = warptune("tune", write_sweep(tmp_path, "K = 0, 1, 2", time="200 if K == 0 else 100 - K / 50", noise=0.0001))
+    low, high = re.search(r"interval ([\d.]+) to ([\d.]+)", text.stdout).groups()
+    assert float(low) < float(high) < 2.01
+    assert re.search(r"\n  tie .* 0\.0% ", text.stdout)
+    assert "the pick is the first in the sweep's order" in text.stdout
 
 
 def test_text_says_what_is_not_promised(report):

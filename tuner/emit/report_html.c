@@ -20,10 +20,11 @@ static json_t *take_text(char *text) {
 
 static json_t *describe_result(const Run *run, const Result *result) {
   const bool picked = result->pick >= 0;
-  return json_pack("{so so so so so ss}", "place", take_text(words_place(run, result)), "conditions",
+  return json_pack("{so so so so so so ss}", "place", take_text(words_place(run, result)), "conditions",
                    take_text(words_conditions(run, result)), "coverage", take_text(words_coverage(result)), "gain",
                    take_text(picked ? words_gain(run, result) : NULL), "ties",
-                   take_text(picked ? words_ties(run, result) : NULL), "undecided", words_undecided(run));
+                   take_text(picked ? words_ties(run, result) : NULL), "order",
+                   take_text(picked ? words_order(run, result) : NULL), "undecided", words_undecided(run));
 }
 
 static json_t *describe_failures(const Run *run) {
@@ -63,8 +64,10 @@ static json_t *describe_run(const Run *run) {
   }
   FOR_EACH (const Choice, choice, run->choices)
     annotate(outline, "choices", choice_index, "words", take_text(words_choice(run, choice)));
-  FOR_EACH (const Finding, finding, run->findings)
+  FOR_EACH (const Finding, finding, run->findings) {
     annotate(outline, "findings", finding_index, "tone", json_string(tones[finding_tone(finding)]));
+    annotate(outline, "findings", finding_index, "message", value_to_json(finding_words(run, finding_index), false));
+  }
   return outline;
 }
 

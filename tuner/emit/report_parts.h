@@ -22,9 +22,11 @@ char *words_place(const Run *run, const Result *result);
 char *words_conditions(const Run *run, const Result *result);
 /* How much of the space was seen, and what became of it. */
 char *words_coverage(const Result *result);
-/* These two need a pick. */
+/* These three need a pick. */
 char *words_gain(const Run *run, const Result *result);
 char *words_ties(const Run *run, const Result *result);
+/* Why the pick is not the tie with the lowest time; NULL when it is, or when it is the baseline. */
+char *words_order(const Run *run, const Result *result);
 /* Why an undecided result is so. */
 const char *words_undecided(const Run *run);
 /* What the single choice costs. */
@@ -33,6 +35,8 @@ char *words_choice(const Run *run, const Choice *choice);
 /* TONE_SAID: the sentences above say it already. */
 typedef enum { TONE_SAID, TONE_PLAIN, TONE_CAUTION } Tone;
 Tone finding_tone(const Finding *finding);
+/* A finding's message, less the opening that only repeats which two variants the one before it explains. Borrowed. */
+const char *finding_words(const Run *run, guint index);
 
 /* Failures (report_failures.c). */
 

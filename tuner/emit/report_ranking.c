@@ -55,6 +55,7 @@ static char *describe_role(const Ranking *ranking, const Trial *trial) {
 
 static char *describe_ratio(double ratio) {
   if (!isfinite(ratio)) return g_strdup("");
+  if (fabs(ratio - 1) < 0.0005) return g_strdup("0.0%");
   return ratio < 1.5 ? g_strdup_printf("%+.1f%%", 100 * (ratio - 1)) : g_strdup_printf("%sx", word_ratio(ratio).text);
 }
 
@@ -109,12 +110,12 @@ static Table *tabulate_values(const Ranking *ranking) {
 /* For when those columns do not fit. */
 static Table *tabulate_differences(const Ranking *ranking) {
   Table *table = start_table(ranking);
-  table_tail(table, g_strdup("differs in"));
+  table_tail(table, g_strdup("values, where not the pick's"));
   FOR_EACH (const Trial, row, ranking->rows) {
     add_measures(table, ranking, row);
     GString *tail = g_string_new(NULL);
     FOR_EACH (const Parameter, parameter, ranking->run->parameters)
-      if (differs(ranking, row, parameter_index))
+      if (row == ranking->pick ? varies(ranking, parameter_index) : differs(ranking, row, parameter_index))
         g_string_append_printf(tail, "%s=%s ", parameter->name, run_value(ranking->run, row->point, parameter_index));
     table_tail(table, g_string_free(tail, FALSE));
   }

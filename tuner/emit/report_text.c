@@ -34,6 +34,8 @@ static void write_result(const Page *page, const Run *run, const Result *result)
     if (!result->decided) page_paragraph(page, "  Undecided", LABEL_WIDTH, INK_WARNING, words_undecided(run));
     page_paragraph_take(page, "  Speed-up", LABEL_WIDTH, INK_BOLD, words_gain(run, result));
     page_paragraph_take(page, "  Ties", LABEL_WIDTH, INK_PLAIN, words_ties(run, result));
+    g_autofree char *order = words_order(run, result);
+    if (order) page_paragraph(page, "", LABEL_WIDTH, INK_FAINT, order);
   } else {
     page_paragraph(page, "  No pick", LABEL_WIDTH, INK_BAD, "no variant was both checked and ranked");
   }
@@ -79,10 +81,9 @@ static void add_summary_row(Table *table, const Run *run, const Result *result) 
   table_cell(table, words_place(run, result));
   table_cell(table, g_strdup(word_time(pick ? pick->time_us : NAN).text));
   table_cell(table, gained ? g_strdup_printf("%sx", word_ratio(result->speedup).text) : g_strdup("-"));
-  table_cell(table,
-             gained && isfinite(result->speedup_high - result->speedup_low)
-                 ? g_strdup_printf("%s-%s", word_ratio(result->speedup_low).text, word_ratio(result->speedup_high).text)
-                 : g_strdup("-"));
+  table_cell(table, gained && isfinite(result->speedup_high - result->speedup_low)
+                        ? g_strdup(word_interval(result->speedup_low, result->speedup_high).text)
+                        : g_strdup("-"));
   GString *tail = pick ? describe_part(run, pick, false) : g_string_new("no pick");
   if (pick && result->pick == result->baseline) g_string_append(tail, "(baseline) ");
   if (pick && !result->decided) g_string_append(tail, "(undecided)");
@@ -118,10 +119,10 @@ static void write_first_conditions(const Page *page, const Run *run) {
   page_paragraph_take(page, "  Timing", LABEL_WIDTH, INK_PLAIN, words_conditions(run, first));
 }
 
-static void write_finding(const Page *page, const Finding *finding, const char *place) {
-  const bool caution = finding_tone(finding) == TONE_CAUTION;
+static void write_finding(const Page *page, const Run *run, guint index, const char *place) {
+  const bool caution = finding_tone(run->findings->pdata[index]) == TONE_CAUTION;
   page_paragraph_take(page, caution ? "  !" : "  -", 4, caution ? INK_WARNING : INK_PLAIN,
-                      g_strconcat(place, *place ? ": " : "", finding->message, NULL));
+                      g_strconcat(place, *place ? ": " : "", finding_words(run, index), NULL));
 }
 
 /* Those about the whole run, and the cautions about results that are not written in full. */
@@ -134,7 +135,7 @@ static void write_run_findings(const Page *page, const Run *run) {
     if (!headed) write_heading(page, "Findings");
     headed = true;
     g_autofree char *place = general ? g_strdup("") : words_place(run, run->results->pdata[finding->result]);
-    write_finding(page, finding, place);
+    write_finding(page, run, finding_index, place);
   }
 }
 
@@ -143,7 +144,7 @@ static void write_result_findings(const Page *page, const Run *run, int result) 
   FOR_EACH (const Finding, finding, run->findings) {
     if (finding->result != result || finding_tone(finding) == TONE_SAID) continue;
     if (count++ == 0) fputc('\n', page->stream);
-    write_finding(page, finding, "");
+    write_finding(page, run, finding_index, "");
   }
 }
 

@@ -71,8 +71,8 @@ char *words_gain(const Run *run, const Result *result) {
   const Word speedup = word_ratio(result->speedup);
   if (!isfinite(result->speedup_high - result->speedup_low))
     return g_strdup_printf("%sx over the baseline (too few samples for an interval)", speedup.text);
-  return g_strdup_printf("%sx over the baseline (%g%% interval %sx to %sx)", speedup.text, 100 * run->confidence,
-                         word_ratio(result->speedup_low).text, word_ratio(result->speedup_high).text);
+  return g_strdup_printf("%sx over the baseline (%g%% interval %s)", speedup.text, 100 * run->confidence,
+                         word_interval(result->speedup_low, result->speedup_high).text);
 }
 
 char *words_ties(const Run *run, const Result *result) {
@@ -82,6 +82,15 @@ char *words_ties(const Run *run, const Result *result) {
   g_autofree char *count = words_count(ties);
   return g_strdup_printf("%s other %s not shown to be more than %g%% slower than the best", count,
                          ties == 1 ? "variant was" : "variants were", 100 * run->margin);
+}
+
+char *words_order(const Run *run, const Result *result) {
+  if (!result->decided || result->pick == result->baseline) return NULL;
+  FOR_EACH (const Trial, trial, result->trials)
+    if (trial->tie && trial->time_us < result_trial(result, result->pick)->time_us)
+      return g_strdup_printf("of those shown to be within %g%% of the best, the pick is the first in the sweep's order",
+                             100 * run->margin);
+  return NULL;
 }
 
 const char *words_undecided(const Run *run) {
@@ -104,4 +113,13 @@ Tone finding_tone(const Finding *finding) {
   const bool is_choice = finding->result < 0 && strcmp(finding->kind, "sizes") == 0;
   if (is_choice || g_strv_contains(answers, finding->kind)) return TONE_SAID;
   return g_strv_contains(cautions, finding->kind) ? TONE_CAUTION : TONE_PLAIN;
+}
+
+const char *finding_words(const Run *run, guint index) {
+  const Finding *finding = run->findings->pdata[index], *before = index ? run->findings->pdata[index - 1] : NULL;
+  const char *colon = strcmp(finding->kind, "explain") == 0 ? strstr(finding->message, ": ") : NULL;
+  const size_t opening = colon ? (size_t)(colon - finding->message) + strlen(": ") : 0;
+  const bool repeats =
+      before && before->result == finding->result && strncmp(before->message, finding->message, opening) == 0;
+  return finding->message + (repeats ? opening : 0);
 }

@@ -9,8 +9,8 @@ function chips(point, against) {
   }));
 }
 
-const differences = (view, i) => run.parameters.flatMap(({name}, p) =>
-  view.point[p][i] === view.point[p][view.pick] ? [] : `${name}=${valueOf(view, i, p)}`).join(" ");
+const differences = (view, i) =>
+  describe(view, i, range(run.parameters.length).filter(p => view.point[p][i] !== view.point[p][view.pick]));
 
 function tieList(view) {
   const SHOWN = 4;
@@ -31,7 +31,7 @@ function timeBars(view) {
 
 function gainNote({pick, baseline, speedup_low: low, speedup_high: high, words}) {
   if (pick === baseline || low === null || high === null) return `Speed-up: ${words.gain}.`;
-  return `Against the baseline; ${+(100 * run.confidence).toPrecision(6)}% interval ${formatRatio(low)} to ${formatRatio(high)}`;
+  return `Against the baseline; ${+(100 * run.confidence).toPrecision(6)}% interval ${formatInterval(low, high)}`;
 }
 
 function headline(view) {
@@ -56,7 +56,7 @@ function answerSection(view) {
         chips(pointOf(view, view.pick), view.baseline >= 0 && pointOf(view, view.baseline))),
       picked && fact("Ties", view.words.ties, tieList(view)),
       fact("Seen", view.words.coverage),
-      fact("Timing", view.words.conditions.replace(/(\d) us$/, "$1 µs"))));
+      fact("Timing", withMicro(view.words.conditions))));
 }
 
 function findingsSection(view) {
@@ -65,7 +65,7 @@ function findingsSection(view) {
   function item({kind, tone, message}) {
     const name = run.parameters.map(parameter => parameter.name).find(start => message.startsWith(start + ": "));
     return html("li", {class: tone}, html("span", {}, name ?? kind.replaceAll("_", " ")),
-      html("p", {}, name ? message.slice(name.length + 2) : message));
+      html("p", {}, withMicro(name ? message.slice(name.length + 2) : message)));
   }
   return findings.length > 0 && section("findings", "Findings", "", html("ul", {}, findings.map(item)));
 }
@@ -76,9 +76,9 @@ function failuresSection() {
     html("details", {open: index === 0 && ""},
       html("summary", {}, html("span", {class: "badge failed"}, formatStatus(status)),
         html("b", {}, formatCount(count) + "×"), html("span", {class: "cause"}, cause)),
-      log && (log !== cause || cause.length > 100) && html("pre", {}, log),
+      log && (log !== cause || cause.length > 100) && html("pre", {class: log === cause && "wrapped"}, log),
       html("p", {class: "note"}, command ? "To run the first of them again:" : "The first of them:"),
-      html("pre", {class: "command"}, command || variant));
+      html("pre", {class: "wrapped command"}, command || variant));
   const list = html("div");
   const more = html("button", {click: extend}, "Show more");
   function extend() {

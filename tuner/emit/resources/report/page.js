@@ -24,7 +24,9 @@ const formatError = error => error === null ? "" : error === 0 ? "0" : error.toE
 const formatStatus = status => status.replace("_", " ");
 const shorten = (text, length) => text.length > length ? text.slice(0, length - 1) + "…" : text;
 const sentence = text => text.charAt(0).toUpperCase() + text.slice(1) + ".";
-const formatRatio = ratio => ratio.toFixed((ratio < 99.95) + (ratio < 9.995) + (Math.abs(ratio - 1) < 0.05)) + "×";
+const withMicro = text => text.replace(/(\d) us\b/g, "$1 µs");
+const decimalsOf = ratio => (ratio < 99.95) + (ratio < 9.995) + (Math.abs(ratio - 1) < 0.05);
+const formatRatio = (ratio, decimals = decimalsOf(ratio)) => ratio.toFixed(decimals) + "×";
 
 function formatTime(us, digits = 3) {
   if (us === null) return "";
@@ -32,9 +34,21 @@ function formatTime(us, digits = 3) {
   return `${value < 1000 && digits ? value.toPrecision(digits) : +value.toPrecision(4)} ${unit}`;
 }
 
+function formatChange(ratio, decimals = 1) {
+  const size = Math.abs(100 * ratio - 100).toFixed(decimals);
+  return (+size === 0 ? "" : ratio < 1 ? "−" : "+") + size + "%";
+}
+
 // A time over another: "+3.1%" when they are near, "2.40×" when they are not.
-function formatLoss(ratio, far = ratio >= 1.5) {
-  return far ? formatRatio(ratio) : (ratio < 0.9995 ? "−" : "+") + Math.abs(100 * ratio - 100).toFixed(1) + "%";
+const isFar = ratio => ratio >= 1.5;
+const formatLoss = ratio => isFar(ratio) ? formatRatio(ratio) : formatChange(ratio);
+
+// Both ends of a ratio's interval, with up to two more decimals where those tell them apart.
+function formatInterval(low, high, asRatio = true) {
+  const format = asRatio ? formatRatio : formatChange;
+  const usual = asRatio ? Math.max(decimalsOf(low), decimalsOf(high)) : 1;
+  const decimals = [usual, usual + 1].find(count => format(low, count) !== format(high, count)) ?? usual + 2;
+  return `${format(low, decimals)} to ${format(high, decimals)}`;
 }
 
 // One result with its variants' columns. A variant is an index into those.
@@ -50,7 +64,8 @@ const views = run.results.map((_, index) => viewOf(index));
 
 const pointOf = (view, i) => view.point.map(column => column[i]);
 const valueOf = (view, i, parameter) => run.parameters[parameter].values[view.point[parameter][i]];
-const describe = (view, i) => run.parameters.map(({name}, p) => `${name}=${valueOf(view, i, p)}`).join(" ");
+const describe = (view, i, parameters = range(run.parameters.length)) =>
+  parameters.map(p => `${run.parameters[p].name}=${valueOf(view, i, p)}`).join(" ");
 
 function roleOf(view, i) {
   if (i === view.pick) return "pick";

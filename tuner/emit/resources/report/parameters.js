@@ -26,7 +26,7 @@ function effectsOf(view) {
     const explained = between / logs.length / variance || 0;
     const spare = logs.length - filled.length; // many values explain some by chance, which is taken off
     const share = spare ? 1 - (1 - explained) * (logs.length - 1) / spare : explained;
-    return {p, labels, groups, varies: filled.length > 1, share};
+    return {p, labels, groups, tried: new Set(view.point[p].map(index => binOf[index])), varies: filled.length > 1, share};
   }).filter(effect => effect.varies).sort((a, b) => b.share - a.share);
 }
 
@@ -39,16 +39,19 @@ function nearPick(view, p) {
     .sort((a, b) => a.ratio - b.ratio).slice(0, SHOWN);
   return effects.map(({trial, ratio, low, high}) => html("p", {class: "near"},
     html("span", {}, "the pick with ", html("code", {}, valueOf(view, trial, p))),
-    html("span", {}, html("b", {}, formatLoss(ratio)), low !== null && high !== null && ` (${formatLoss(low, ratio >= 1.5)} to ${formatLoss(high, ratio >= 1.5)})`)));
+    html("span", {}, html("b", {}, formatLoss(ratio)), low !== null && high !== null && ` (${formatInterval(low, high, isFar(ratio))})`)));
 }
 
-function effectFigure(view, {p, labels, groups, share}, axis) {
-  const WIDTH = 340;
+function effectFigure(view, {p, labels, groups, tried, share}, axis) {
+  const WIDTH = 340, HEIGHT = 170;
   const {name} = run.parameters[p];
-  const plot = chart("Times by " + name, labelAxis(labels, WIDTH - CHART_LEFT), axis, {width: WIDTH, height: 170});
+  const plot = chart("Times by " + name, labelAxis(labels, WIDTH - CHART_LEFT), axis, {width: WIDTH, height: HEIGHT});
   const half = Math.min(11, 90 / labels.length);
   groups.forEach((group, bin) => {
-    if (group.length === 0) return;
+    if (group.length === 0) {
+      if (tried.has(bin)) plot.add("text", {class: "failed", x: plot.x(bin), y: HEIGHT / 2, "text-anchor": "middle"}).append("×");
+      return;
+    }
     const [best, lower, median, upper] = [0, 0.25, 0.5, 0.75].map(fraction => quantile(view, group, fraction));
     const x = plot.x(bin);
     plot.line([[bin, best], [bin, lower]], "stem");
@@ -70,7 +73,7 @@ function effectsSection(view, effects) {
     .flatMap(group => [quantile(view, group, 0), quantile(view, group, 0.75)])));
   const figures = some => html("div", {class: "figures"}, some.map(effect => effectFigure(view, effect, axis)));
   return section("effects", "Each parameter's effect",
-    "For each value, the dot is its fastest variant and the box is the middle half of them. Lower is faster.",
+    "For each value, the dot is its fastest variant and the box is the middle half of them; × where none passed.",
     figures(effects.slice(0, SHOWN)), effects.length > SHOWN &&
       html("details", {}, html("summary", {}, `${effects.length - SHOWN} more that matter less`), figures(effects.slice(SHOWN))));
 }

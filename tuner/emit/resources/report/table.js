@@ -5,13 +5,13 @@ function tableColumns(view) {
   const measure = (name, values, format = String) =>
     ({name, key: i => values[i], text: i => values[i] === null ? "" : format(values[i]), empty: !values.some(Boolean)});
   return [
-    {name: "#", key: i => i + 1, text: i => formatCount(i + 1)},
+    {name: "tried", key: i => i + 1, text: i => formatCount(i + 1)},
     {name: "status", key: i => view.status[i], text: i => view.status[i], words: true},
     {...measure("time", view.time_us, formatTime), ranks: true},
     measure("error", view.error, formatError),
     ...run.parameters.map(({name, values, numeric}, p) => {
       const keys = numeric ? values.map(parseFloat) : values;
-      return {name, key: i => keys[view.point[p][i]], text: i => valueOf(view, i, p), words: true};
+      return {name, key: i => keys[view.point[p][i]], text: i => valueOf(view, i, p), words: true, empty: values.length === 1};
     }),
     measure("registers", view.registers),
     measure("spills", view.spill_bytes, bytes => formatCount(bytes) + " B"),

@@ -1,6 +1,7 @@
 // Ranked times, speed against error, and the search's progress.
 
-const roles = view => [["pick", view.decided ? "pick" : "leader"], ["tie", "ties"], ["baseline", "baseline"]];
+const roles = view => [["pick", view.decided ? "pick" : "leader"], ["tie", "ties"], ["baseline", "baseline"]]
+  .filter(([role]) => view.ranked.some(i => roleOf(view, i) === role));
 
 function rankedSection(view) {
   const SHOWN = 12;
@@ -10,8 +11,9 @@ function rankedSection(view) {
   const rows = view.ranked.filter(i => i === view.baseline || leaders.includes(i));
   const low = i => view.time_low_us[i] ?? view.time_us[i];
   const high = i => view.time_high_us[i] ?? view.time_us[i];
-  // A baseline far behind would squeeze the leaders' intervals to nothing, so it is left off the scale.
-  const scaled = rows.filter(i => leaders.includes(i) || view.time_us[i] < 1.1 * view.time_us[leaders.at(-1)]);
+  // A row far behind would squeeze the leaders' intervals to nothing, so it is left off the scale. The runner-up never is.
+  const reach = Math.max(1.2 * view.time_us[rows[0]], view.time_us[rows[1]] ?? 0);
+  const scaled = rows.filter(i => view.time_us[i] <= reach || view.tie[i] || i === view.pick);
   const axis = timeAxis(scaled.flatMap(i => [low(i), high(i)]));
   const percent = time => 100 * axis.at(time) + "%";
   const varied = range(run.parameters.length).filter(p => rows.some(i => view.point[p][i] !== view.point[p][rows[0]]));
@@ -27,15 +29,16 @@ function rankedSection(view) {
   const scale = svg("svg", {}, axis.ticks.map(tick =>
     svg("text", {x: percent(tick), y: "70%", "text-anchor": "middle"}, axis.format(tick))));
 
-  return section("ranked", "The fastest variants", "Each time with its interval, where there were samples enough for one.",
+  return section("ranked", "The fastest variants",
+    ["Each time has its interval, where there were samples enough for one. ", view.words.order && sentence(view.words.order)],
     html("div", {class: "scroll"}, html("table", {},
       html("tr", {}, html("th", {}, "#"), html("th"),
-        columns ? varied.map(p => html("th", {}, run.parameters[p].name)) : html("th", {class: "text"}, "differs from the pick in"),
+        columns ? varied.map(p => html("th", {}, run.parameters[p].name)) : html("th", {class: "text"}, "values, where not the pick's"),
         html("th", {}, "time"), html("th", {}, "vs pick"), html("th", {class: "interval"}, scale)),
       rows.map(i => html("tr", {}, html("td", {class: "faint"}, formatCount(view.ranked.indexOf(i) + 1)),
         html("td", {class: "marks"}, badges(view, i)),
         columns ? varied.map(p => html("td", {class: view.point[p][i] === view.point[p][view.pick] && i !== view.pick && "faint"},
-          valueOf(view, i, p))) : html("td", {class: "text"}, html("code", {}, differences(view, i))),
+          valueOf(view, i, p))) : html("td", {class: "text"}, html("code", {}, i === view.pick ? describe(view, i, varied) : differences(view, i))),
         html("td", {}, formatTime(view.time_us[i])),
         html("td", {}, i !== view.pick && formatLoss(view.time_us[i] / view.best)),
         html("td", {class: "interval"}, interval(i)))))));
@@ -64,10 +67,12 @@ function progressSection(view, wide) {
   const timed = !run.replay && view.found_s.every((s, i) => s > 0 && (i === 0 || s >= view.found_s[i - 1]));
   const when = i => timed ? view.found_s[i] : i + 1;
   const end = when(view.all.length - 1);
+  const pad = 0.03 * (end - when(0)) || 0.001; // starting up can take most of a short run, so the axis leaves it out
+  const across = timed ? linearAxis(Math.max(0, when(0) - pad), end + pad, s => s + " s") : countAxis(end);
   const records = [];
   for (const i of [...view.ranked].sort((a, b) => a - b))
     if (records.length === 0 || view.time_us[i] < view.time_us[records.at(-1)]) records.push(i);
-  const plot = chart("The search's progress", timed ? linearAxis(0, end * 1.03, s => s + " s") : countAxis(end),
+  const plot = chart("The search's progress", across,
     timeAxis(view.ranked.map(i => view.time_us[i])), {width: wide ? 1090 : 520, xTitle: timed ? "time into the run" : "variants tried"});
   const place = i => [when(i), view.time_us[i]];
   plot.line(staircase([...records.map(place), [end, view.time_us[records.at(-1)]]]), "trace");
