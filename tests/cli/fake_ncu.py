@@ -40,7 +40,9 @@ def main():
     print_row("ID", "Kernel Name", "Block Size", *names)
     print_row("", "", "", *["unit"] * len(names))
     for index, counters in enumerate(next((kernels[word] for word in sys.argv if word in kernels), [{}])):
-        print_row(index, "k<float, 4>(float *, int)", "(256, 1, 1)", *((PLAIN | counters).get(name, 0) for name in names))
+        print_row(
+            index, "k<float, 4>(float *, int)", "(256, 1, 1)", *((PLAIN | counters).get(name, 0) for name in names)
+        )
 
 
 main()

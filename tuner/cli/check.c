@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/running.h"
 #include "emit/report.h"
+#include "emit/report_layout.h"
 #include "evaluate/rig.h"
 #include "model/error.h"
 #include "tuning/survey.h"
@@ -66,17 +67,20 @@ static bool choose_arch(const Project *project, const Options *options, GError *
   return true;
 }
 
-static json_t *list_trial(const Run *names, const Trial *trial, bool print) {
-  g_autofree char *name = print ? run_describe(names, trial->point) : NULL;
-  if (print && trial->status == STATUS_OK)
-    print_text("%9d %7d %7d %7d  %s\n", trial->registers, trial->spill_bytes, trial->stack_bytes, trial->shared_bytes,
-               name);
-  if (print && trial->status != STATUS_OK) print_text("%33s  %s\n", status_names[trial->status], name);
-  return print ? NULL
-               : json_pack("{so ss si si si si ss?}", "parameters", point_to_json(names, trial->point), "status",
-                           status_names[trial->status], "registers", trial->registers, "spill_bytes",
-                           trial->spill_bytes, "stack_bytes", trial->stack_bytes, "shared_bytes", trial->shared_bytes,
-                           "message", trial->status == STATUS_OK ? NULL : trial->message);
+static void print_trial(const Run *names, const Trial *trial) {
+  g_autofree char *figures = trial->status != STATUS_OK
+                                 ? g_strdup_printf("%33s  ", status_names[trial->status])
+                                 : g_strdup_printf("%9d %7d %7d %7d  ", trial->registers, trial->spill_bytes,
+                                                   trial->stack_bytes, trial->shared_bytes);
+  page_paragraph_take(&(Page){.stream = stdout}, figures, (int)strlen(figures), INK_PLAIN,
+                      run_describe(names, trial->point));
+}
+
+static json_t *trial_to_json(const Run *names, const Trial *trial) {
+  return json_pack("{so ss si si si si ss?}", "parameters", point_to_json(names, trial->point), "status",
+                   status_names[trial->status], "registers", trial->registers, "spill_bytes", trial->spill_bytes,
+                   "stack_bytes", trial->stack_bytes, "shared_bytes", trial->shared_bytes, "message",
+                   trial->status == STATUS_OK ? NULL : trial->message);
 }
 
 /* Sets `*none_compiled` to an error for after the document is printed. */
@@ -92,7 +96,10 @@ static bool compile(const Project *project, const Options *options, json_t *docu
   int failed = 0;
   if (!options->json) print_text("\nregisters  spills   stack  shared  (bytes)\n");
   FOR_EACH (const Trial, trial, trials) {
-    json_array_append_new(variants, list_trial(names, trial, !options->json));
+    if (options->json)
+      json_array_append_new(variants, trial_to_json(names, trial));
+    else
+      print_trial(names, trial);
     if (trial->status != STATUS_OK && !failed++) first_failure = trial;
   }
   const int compiled = (int)trials->len - failed;

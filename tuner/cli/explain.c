@@ -3,9 +3,12 @@
 
 #include "cli/command.h"
 #include "emit/report.h"
+#include "emit/report_layout.h"
 #include "model/error.h"
 #include "process/interrupt.h"
 #include "store/store.h"
+
+enum { LABEL_WIDTH = 10 };
 
 /* From words such as BLOCK=128. */
 static json_t *words_to_json(char *const *words, guint count) {
@@ -35,12 +38,17 @@ static json_t *explanation_to_json(const Explanation *explanation, const Sweep *
 
 static void print_explanation(const Explanation *explanation, const Run *run) {
   g_autofree char *size = result_describe_size(run->results->pdata[explanation->result]);
-  print_text("%s%s%s\n", run->name, *size ? " at " : "", size);
-  print_text("  first   %s\n  second  %s\n\n", explanation->sides[0].label, explanation->sides[1].label);
-  if (explanation->unprofiled)
-    print_text("No counters: %s\nThe timings and the compiler show this:\n", explanation->unprofiled);
+  const Page page = {.stream = stdout};
+  page_paragraph_take(&page, "", 0, INK_PLAIN, g_strconcat(run->name, *size ? " at " : "", size, NULL));
+  page_paragraph(&page, "  first", LABEL_WIDTH, INK_PLAIN, explanation->sides[0].label);
+  page_paragraph(&page, "  second", LABEL_WIDTH, INK_PLAIN, explanation->sides[1].label);
+  print_text("\n");
+  if (explanation->unprofiled) {
+    page_paragraph_take(&page, "", 0, INK_PLAIN, g_strconcat("No counters: ", explanation->unprofiled, NULL));
+    print_text("The timings and the compiler show this:\n");
+  }
   FOR_EACH (const char, sentence, explanation->sentences)
-    print_text("- %c%s.\n", g_ascii_toupper(*sentence), sentence + 1);
+    page_paragraph_take(&page, "-", 2, INK_PLAIN, g_strdup_printf("%c%s.", g_ascii_toupper(*sentence), sentence + 1));
 }
 
 static void add_option(GStrvBuilder *words, const char *name, const char *value) {
@@ -99,7 +107,7 @@ static bool explain(const Options *options, GError **error) {
 const Command explain_command = {
     .name = "explain",
     .usage = "SWEEP DIR [A [B]]",
-    .summary = "Say why the pick beats the baseline, or two variants differ, from Nsight Compute's counters",
+    .summary = "Say why the pick beats the baseline, or two variants differ, from the card's counters",
     .examples = "  warptune explain scale.ini results/scale\n"
                 "  warptune explain scale.ini results/scale n=1000 BLOCK=32\n"
                 "  warptune explain scale.ini results/scale BLOCK=128,ITEMS=1 BLOCK=128,ITEMS=4\n",
