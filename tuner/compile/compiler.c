@@ -1,6 +1,7 @@
 #include "compile/compiler.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 
 #include "compile/cubin.h"
@@ -198,6 +199,7 @@ Compilation *compiler_compile(const char *arch, const GPtrArray *units) {
   const gint64 start_us = g_get_monotonic_time();
   nvrtcProgram program = program_new(nvrtc, units);
   const nvrtcResult result = nvrtc->CompileProgram(program, (int)options->len, (const char *const *)options->pdata);
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY) raise(SIGKILL); /* as the system would: the variant then gets another try */
   g_autofree char *log = program_output(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog);
 
   Compilation *compilation = record_new(&compilation_schema);

@@ -260,9 +260,17 @@ static void hand_out(Foundry *foundry, Compiler *compiler) {
   channel_send(compiler->channel, request, first->alone ? first->timeout_s : MIN(first->timeout_s, GROUP_DEADLINE_S));
 }
 
+/* The lowest rank that has NVRTC says which build the run uses, so that a resumed job finds its results current. */
+static bool may_speak(const Foundry *foundry, const Compiler *compiler) {
+  if (foundry->identity) return true;
+  FOR_EACH (const Compiler, other, foundry->compilers)
+    if (!other->retired && other->host < compiler->host) return false;
+  return true;
+}
+
 bool foundry_step(Foundry *foundry, GError **error) {
   FOR_EACH (Compiler, compiler, foundry->compilers)
-    if (compiler->channel) hear(foundry, compiler);
+    if (compiler->channel && may_speak(foundry, compiler)) hear(foundry, compiler);
   FOR_EACH (Compiler, compiler, foundry->compilers) {
     if (compiler->retired || (!foundry->urgent.length && !foundry->queue.length)) continue;
     if (!compiler->channel) compiler->channel = channel_new(compiler->host, COMPILER_ROLE);

@@ -88,7 +88,7 @@ void memory_release(Memory *memory) {
 }
 
 bool gpu_queue_helper(const Gpu *gpu, Helper helper, const void *task, Word items, GError **error) {
-  const Word resident = (Word)(gpu_limit(gpu, LIMIT_SMS) * gpu_limit(gpu, LIMIT_THREADS_PER_SM));
+  const Word resident = (Word)gpu_limit(gpu, LIMIT_SMS) * (Word)gpu_limit(gpu, LIMIT_THREADS_PER_SM);
   const bool alone = helper == HELPER_HOLD || helper == HELPER_EMPTY;
   const Word threads = helper == HELPER_SURVEY ? items : CLAMP(items, 1, resident);
   const CUlaunchConfig shape = {.gridDimX = (unsigned)((threads + HELPER_BLOCK - 1) / HELPER_BLOCK),

@@ -7,6 +7,7 @@
 #endif
 
 #define THREAD ((Word)blockIdx.x * blockDim.x + threadIdx.x)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
 #define GRID_STRIDE(i, count) for (Word i = THREAD; i < (count); i += (Word)gridDim.x * blockDim.x)
 
 // One atomic for each warp. Every thread must call these.
