@@ -42,8 +42,9 @@ const CHART_LEFT = 58;
 
 function chart(label, xAxis, yAxis, {width = 520, height = 270, xTitle} = {}) {
   const right = width - 14, top = 8, bottom = height - (xTitle ? 40 : 22);
-  const x = value => +(CHART_LEFT + xAxis.at(value) * (right - CHART_LEFT)).toFixed(1);
-  const y = value => +(bottom - yAxis.at(value) * (bottom - top)).toFixed(1);
+  const tenths = place => Math.round(10 * place) / 10;
+  const x = value => tenths(CHART_LEFT + xAxis.at(value) * (right - CHART_LEFT));
+  const y = value => tenths(bottom - yAxis.at(value) * (bottom - top));
   const node = svg("svg", {viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label},
     yAxis.ticks.map(tick => [
       svg("line", {class: "grid", x1: CHART_LEFT, x2: right, y1: y(tick), y2: y(tick)}),
@@ -56,10 +57,11 @@ function chart(label, xAxis, yAxis, {width = 520, height = 270, xTitle} = {}) {
 
   // Variants that would cover each other are drawn once, which keeps the page small however many there are.
   function dots(view, list, place, radius) {
+    const SPACING = list.length > 5000 ? 6 : 4;
     const taken = new Set();
     for (const i of list) {
       const [across, up] = place(i), role = roleOf(view, i), cx = x(across), cy = y(up);
-      const spot = `${role} ${Math.round(cx / 4)} ${Math.round(cy / 4)}`;
+      const spot = (Math.round(cx / SPACING) * height + Math.round(cy / SPACING)) * ROLES.length + ROLES.indexOf(role);
       if (!taken.has(spot)) add("circle", {class: "dot " + role, cx, cy, r: radius, ...variantTip(view, i)});
       taken.add(spot);
     }

@@ -67,6 +67,7 @@ const valueOf = (view, i, parameter) => run.parameters[parameter].values[view.po
 const describe = (view, i, parameters = range(run.parameters.length)) =>
   parameters.map(p => `${run.parameters[p].name}=${valueOf(view, i, p)}`).join(" ");
 
+const ROLES = ["pick", "baseline", "tie", "other", "failed"];
 function roleOf(view, i) {
   if (i === view.pick) return "pick";
   return i === view.baseline ? "baseline" : view.tie[i] ? "tie" : view.status[i] === "ok" ? "other" : "failed";

@@ -19,14 +19,18 @@ function effectsOf(view) {
   return run.parameters.map((_, p) => {
     const {binOf, labels} = binsOf(p, 32);
     const groups = labels.map(() => []);
-    for (const i of view.ranked) groups[binOf[view.point[p][i]]].push(i);
+    const sums = labels.map(() => 0);
+    view.ranked.forEach((i, rank) => {
+      const bin = binOf[view.point[p][i]];
+      groups[bin].push(i);
+      sums[bin] += logs[rank] - centre;
+    });
     const filled = groups.filter(group => group.length);
-    const between = filled.reduce((sum, group) =>
-      sum + group.length * (mean(group.map(i => Math.log(view.time_us[i]))) - centre) ** 2, 0);
+    const between = sums.reduce((total, sum, bin) => total + (sum && sum ** 2 / groups[bin].length), 0);
     const explained = between / logs.length / variance || 0;
     const spare = logs.length - filled.length; // many values explain some by chance, which is taken off
     const share = spare ? 1 - (1 - explained) * (logs.length - 1) / spare : explained;
-    return {p, labels, groups, tried: new Set(view.point[p].map(index => binOf[index])), varies: filled.length > 1, share};
+    return {p, labels, groups, binOf, varies: filled.length > 1, share};
   }).filter(effect => effect.varies).sort((a, b) => b.share - a.share);
 }
 
@@ -42,14 +46,15 @@ function nearPick(view, p) {
     html("span", {}, html("b", {}, formatLoss(ratio)), low !== null && high !== null && ` (${formatInterval(low, high, isFar(ratio))})`)));
 }
 
-function effectFigure(view, {p, labels, groups, tried, share}, axis) {
+function effectFigure(view, {p, labels, groups, binOf, share}, axis) {
   const WIDTH = 340, HEIGHT = 170;
   const {name} = run.parameters[p];
   const plot = chart("Times by " + name, labelAxis(labels, WIDTH - CHART_LEFT), axis, {width: WIDTH, height: HEIGHT});
   const half = Math.min(11, 90 / labels.length);
   groups.forEach((group, bin) => {
     if (group.length === 0) {
-      if (tried.has(bin)) plot.add("text", {class: "failed", x: plot.x(bin), y: HEIGHT / 2, "text-anchor": "middle"}).append("×");
+      if (view.point[p].some(index => binOf[index] === bin))
+        plot.add("text", {class: "failed", x: plot.x(bin), y: HEIGHT / 2, "text-anchor": "middle"}).append("×");
       return;
     }
     const [best, lower, median, upper] = [0, 0.25, 0.5, 0.75].map(fraction => quantile(view, group, fraction));
