@@ -19,8 +19,7 @@ RANKS = 16
 MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo"
 OWN_CARD = 'STANDIN_FIRST_UUID=$OMPI_COMM_WORLD_RANK exec "$@"'
 
-# The variants share one cubin and differ in an argument. Every other one is wrong, and all but the baseline are so
-# slow that each is launched once.
+# The variants share one cubin and differ in an argument. All but the baseline are clear losers.
 SWEEP = """
 [kernel]
 source = scripted.cu
@@ -36,7 +35,7 @@ grid = 1
 y = out float[4]
 x = in float[4]
 n = int 4
-mode = int W % 2
+mode = int {mode}
 time_us = float {delay_us} if V or W else 10
 noise = float 0
 error = float (V * 100 + W) / 1e15
@@ -47,6 +46,7 @@ error = float (V * 100 + W) / 1e15
 class Figures:
     wall_s: float
     screening_s: float  # from the first stored outcome to the last
+    delays_s: float  # of all launches together
     own_cpu_s: float  # of the process that was started, without its workers
     peak_mb: float  # of the largest process
 
@@ -64,13 +64,16 @@ class Bench:
 
     def tune(self, variants: int, ranks: int = 1, delay_ms: int = 0, resume: bool = False) -> Figures:
         more = "\n".join(f"PARAMETER_{i} = {i}" for i in range(13))
-        sweep = SWEEP.format(hundreds=variants // 100, more_parameters=more, delay_us=1000 * (delay_ms or 5))
+        mode = "0" if delay_ms else "W % 2"  # with no delay, every other variant is wrong
+        sweep = SWEEP.format(hundreds=variants // 100, more_parameters=more, mode=mode, delay_us=1000 * (delay_ms or 5))
         (self.folder / "s.ini").write_text(sweep)
         if not resume:
             shutil.rmtree(self.folder / "results", ignore_errors=True)
         launcher = [*MPIRUN.split(), "-n", str(ranks), "sh", "-c", OWN_CARD, "sh"] if ranks > 1 else []
         command = [*launcher, str(self.binary), "tune", "s.ini", "--strategy", "exhaustive"]
-        env = self.env | ({"STANDIN_SLEEP": "1"} if delay_ms else {})
+        launches = self.folder / "launches"
+        launches.write_text("")
+        env = self.env | ({"STANDIN_SLEEP": "1", "STANDIN_LOG": str(launches)} if delay_ms else {})
 
         start = time.monotonic()
         with open(self.folder / "log", "w") as log:
@@ -85,7 +88,9 @@ class Bench:
         with closing(sqlite3.connect(self.folder / "results/s/run.db")) as store:
             count, screening_s = store.execute("SELECT count(*), max(found_s) - min(found_s) FROM outcomes").fetchone()
         assert count == variants, f"{count} outcomes of {variants} variants"
-        return Figures(wall_s, screening_s, own_ticks / os.sysconf("SC_CLK_TCK"), usage.ru_maxrss * 1024 / 1e6)
+        delays_s = sum(float(line.split()[4]) for line in launches.read_text().splitlines()) / 1e6
+        own_cpu_s = own_ticks / os.sysconf("SC_CLK_TCK")
+        return Figures(wall_s, screening_s, delays_s, own_cpu_s, usage.ru_maxrss * 1024 / 1e6)
 
 
 def ceiling(bench: Bench) -> None:
@@ -96,12 +101,13 @@ def ceiling(bench: Bench) -> None:
 
 
 def efficiency(bench: Bench) -> None:
-    for delay_ms, variants in [(100, 4800), (20, 24000), (5, 48000)]:
+    for delay_ms, variants in [(50, 4800), (10, 24000), (3, 48000)]:
         figures = bench.tune(variants, RANKS, delay_ms)
-        ideal_s = variants * delay_ms / 1000 / RANKS
+        ideal_s = figures.delays_s / RANKS
         print(
-            f"efficiency, {RANKS} ranks, {variants:,} variants of {delay_ms} ms: {ideal_s / figures.screening_s:.1%} "
-            f"while screening, {ideal_s / figures.wall_s:.1%} of the whole job's {figures.wall_s:.1f} s"
+            f"efficiency, {RANKS} ranks, {variants:,} variants, {figures.delays_s / variants * 1000:.0f} ms each: "
+            f"{ideal_s / figures.screening_s:.1%} while screening, "
+            f"{ideal_s / figures.wall_s:.1%} of the whole job's {figures.wall_s:.1f} s"
         )
 
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "standin.h"
 
@@ -227,6 +228,8 @@ static CUresult record_event(CUevent event) {
 
 static CUresult query_event(CUevent event) {
   standin.held = false;
+  if (standin.owed_us > 0) usleep((useconds_t)standin.owed_us);
+  standin.owed_us = 0;
   return event->never ? CUDA_ERROR_NOT_READY : standin.fault;
 }
 

@@ -140,6 +140,6 @@ CUresult script_run(CUfunction function, const CUlaunchConfig *shape, void **ope
   if (mode == CRASH || card_breaks(true)) standin.fault = CUDA_ERROR_ILLEGAL_ADDRESS;
   standin.hung = mode == HANG;
   standin.clock_us += time_us * slowness * exp(noise * normal()) + (standin.held ? 0 : LAUNCH_COST_US);
-  if (getenv("STANDIN_SLEEP")) usleep((useconds_t)(time_us * slowness));
+  if (getenv("STANDIN_SLEEP")) standin.owed_us += time_us * slowness;
   return CUDA_SUCCESS;
 }

@@ -32,6 +32,7 @@ typedef struct {
   int serial;
   double slowness;
   double clock_us;
+  double owed_us; /* real time that the next wait will take */
   CUresult fault; /* sticky, as after a crash */
   bool hung, held;
   size_t allocated_bytes;
