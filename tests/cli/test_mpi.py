@@ -105,7 +105,9 @@ def test_a_job_that_is_ended_resumes_with_other_ranks(warptune, tmp_path):
         job.communicate(timeout=60)
     assert_no_orphan(tmp_path)
 
-    with stuck_run(warptune, 350, ranks=[card(0), NO_CARD]) as job:
-        job.kill()
-    assert_no_orphan(tmp_path)
+    for number in [signal.SIGINT, signal.SIGKILL]:
+        with stuck_run(warptune, 350, ranks=[card(0), NO_CARD]) as job:
+            job.send_signal(number)
+            assert ("interrupted" in job.communicate(timeout=60)[1]) == (number == signal.SIGINT)
+        assert_no_orphan(tmp_path)
     assert_whole(warptune.json("tune", "s.ini", env={"STANDIN_CARDS": "A:1"}), tmp_path)

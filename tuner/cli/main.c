@@ -9,6 +9,7 @@
 #include "expr/expr.h"
 #include "expr/near.h"
 #include "model/error.h"
+#include "process/cluster.h"
 #include "process/worker.h"
 
 enum { EXIT_BAD_INPUT = 2, EXIT_NO_CUDA = 3, EXIT_INTERRUPTED = 130 };
@@ -19,8 +20,8 @@ static const Command *const commands[] = {&init_command,   &check_command,  &tun
 
 static void print_overview(FILE *stream) {
   fprintf(stream, "Usage:\n  warptune COMMAND [OPTION...]\n\n"
-                  "Tunes CUDA kernels: checks and times every variant, and names a winner only when its lead is "
-                  "significant.\n\nCommands:\n");
+                  "Tunes CUDA kernels: checks and times every variant, and names a winner only for a "
+                  "significant lead.\n\nCommands:\n");
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
     fprintf(stream, "  %-8s  %s\n", commands[i]->name, commands[i]->summary);
   fprintf(stream, "\nExamples:\n  warptune init scale.cu\n  warptune tune scale.ini\n  warptune tune --help\n\n"
@@ -76,5 +77,6 @@ int main(int count, char **arguments) {
     error_set(&error, ERROR_FAILED, "cannot write to standard output");
   if (error) print_note(error->message);
   worker_reap(true);
+  cluster_leave(); /* last, since a job that mpirun is ending does not get past it */
   return error ? exit_status(error) : EXIT_SUCCESS;
 }

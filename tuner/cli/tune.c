@@ -11,7 +11,6 @@ static bool tune(const Options *options, GError **error) {
   if (!leader) return true;
   const TuningOptions tuning = tuning_options(options);
   g_autoptr(Run) run = tuning_tune(options->operands[0], &tuning, error);
-  cluster_leave();
   if (!g_error_matches(*error, WARPTUNE_ERROR, ERROR_INTERRUPTED)) return run && conclude_run(run, options, error);
   g_clear_error(error);
   return error_set(error, ERROR_INTERRUPTED, "interrupted: what was measured is kept, and the same command %s",
