@@ -17,7 +17,7 @@ def sweep(tmp_path):
 
 def assert_whole(report, folder):
     assert statuses(report, "T") == dict.fromkeys(TIMES, "ok")
-    assert picks(report) == [{"T": 105}]
+    assert picks(report) == report["results"][0]["ties"] == [{"T": 105}]
     assert Counter(stored(folder)) == {f"T={time_us}": 1 for time_us in TIMES}
 
 
@@ -25,7 +25,7 @@ def test_unequal_cards_give_one_cards_verdict(warptune, tmp_path):
     report = warptune.json("tune", "s.ini", "--device", "all", env=UNEQUAL)
     assert_whole(report, tmp_path)
     result = report["results"][0]
-    assert result["ties"] == [{"T": 105}] and result["speedup"] == pytest.approx(400 / 105, rel=0.01)
+    assert result["speedup"] == pytest.approx(400 / 105, rel=0.01)
     scales = [variant["time_us"] / variant["parameters"]["T"] for variant in result["variants"]]
     assert max(scales) / min(scales) < 1.03
     seen = launches(tmp_path)

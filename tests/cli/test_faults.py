@@ -143,9 +143,18 @@ def test_no_card_or_no_nvrtc(warptune, tmp_path, env, message):
 
 def test_a_full_disk_at_any_point(warptune, tmp_path):
     warptune("tune", "s.ini", "--out", "whole")
-    for kib in [1, 20, 60, 100, 120, 140, 180, 220]:
-        full = warptune("tune", "s.ini", prefix=["prlimit", f"--fsize={kib << 10}"], status=None)
-        assert full.returncode == 0 or (full.returncode == 1 and "cannot write results/s/" in full.stderr), full.stderr
+
+    def stopped_at(kib):
+        return warptune("tune", "s.ini", prefix=["prlimit", f"--fsize={kib << 10}"], status=1).stderr
+
+    for kib in [1, 60]:
+        assert "cannot write results/s/run.db" in stopped_at(kib)
+    assert 0 < len(stored(tmp_path)) < len(TIMES)
+    assert_goes_on(warptune)
+
+    page = (tmp_path / "results/s/report.html").read_bytes()
+    assert "cannot write results/s/report.html" in stopped_at(32)
+    assert (tmp_path / "results/s/report.html").read_bytes() == page
     assert_goes_on(warptune)
 
 

@@ -20,8 +20,8 @@ from scripted import (
     wait_until,
     write_sweep,
 )
+from test_cards import TIMES, assert_whole
 
-TIMES = range(400, 100, -5)
 NO_CARD = {"STANDIN_CARDS": ""}
 
 
@@ -34,12 +34,6 @@ def sweep(tmp_path):
 
 def card(serial, slowness=1):
     return {"STANDIN_CARDS": f"A:{slowness}", "STANDIN_FIRST_UUID": serial}
-
-
-def assert_whole(report, folder):
-    assert statuses(report, "T") == dict.fromkeys(TIMES, "ok")
-    assert (picks(report), report["results"][0]["ties"]) == ([{"T": 105}], [{"T": 105}])
-    assert Counter(stored(folder)) == {f"T={time_us}": 1 for time_us in TIMES}
 
 
 def test_the_verdict_is_one_cards_and_no_variant_is_screened_twice(warptune, tmp_path):

@@ -66,6 +66,14 @@ def test_one_more_value_is_all_that_compiles_and_screens(warptune, tmp_path):
     assert {launch.marker for launch in launches(tmp_path)} >= {201, 204}
 
 
+def test_one_more_size_is_all_that_runs(warptune, tmp_path):
+    write_sweep(tmp_path, TIMES, time="T + n")
+    warptune("tune", "s.ini")
+    launches(tmp_path)
+    assert picks(warptune.json("tune", "s.ini", "--set", "problem.n=1024, 16")) == [{"T": 70}] * 2
+    assert timed(tmp_path) == {116, 106, 96, 86}
+
+
 def test_a_removed_value_leaves_the_verdict(warptune, tmp_path):
     write_sweep(tmp_path, TIMES, time="T")
     warptune("tune", "s.ini")
