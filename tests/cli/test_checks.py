@@ -13,7 +13,7 @@ def test_each_fault_fails_its_variant_alone(warptune, tmp_path):
         Mode.SPOIL_INPUT: ("wrong", "input", "changes its input x"),
         Mode.NOTHING: ("wrong", "no_output", "writes nothing"),
         Mode.BORDER: ("wrong", "mismatch", "y[0] is unwritten"),
-        Mode.REFUSE: ("launch_error", "none", "resources"),
+        Mode.REFUSE: ("launch_error", "none", "cuLaunchKernelEx"),
         Mode.CRASH: ("crash", "none", "illegal"),
         Mode.HANG: ("timeout", "none", "after 0.3 s"),
     }
@@ -100,3 +100,23 @@ def test_what_the_card_says_of_itself_is_reported(warptune, tmp_path, variable, 
     report = warptune.json("tune", sweep, env={variable: "1", "STANDIN_SLEEP": "1"})
     assert picks(report) == [{"V": 1}]
     assert findings(report, kind)
+
+
+def test_a_variant_that_skips_a_tiny_update_is_wrong(warptune, tmp_path):
+    data = {"y": "inout float[n] uniform(1, 2)", "x": "in float[n] uniform(1e-6, 5e-6)"}
+    modes = f"M = {Mode.ACCUMULATE:d}, {Mode.NOTHING:d}"
+    sweep = write_sweep(tmp_path, modes, mode="M", time="10 * M", extra=f"[baseline]\nM = {Mode.ACCUMULATE:d}", **data)
+    assert statuses(warptune.json("tune", sweep), "M") == {Mode.ACCUMULATE: "ok", Mode.NOTHING: "wrong"}
+    assert "did nothing would pass" in warptune("tune", sweep, "--set", "check.tolerance=1e-3", status=1).stderr
+
+
+def test_outputs_that_prove_nothing(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "V = 0, 1", error="5 * V", time="100 - 30 * V", x="in float[n] uniform(2e38, 3e38)")
+    assert variant(warptune.json("tune", sweep, status=1), V=0)["fault"] == "uncheckable"
+    assert findings(warptune.json("tune", sweep, "--set", "arguments.x=in float[n] zeros"), "all_zero")
+
+
+def test_a_sentinel_does_not_hide_the_few_real_values(warptune, tmp_path):
+    data = {"y": "inout float[n] 2.0**101 if i < n - 3 else 777", "x": "in float[n] 2.0**100 if i < n - 3 else 1"}
+    sweep = write_sweep(tmp_path, "M = 0, 1", n="2**17", mode=f"M * {Mode.HALF:d}", **data)
+    assert statuses(warptune.json("tune", sweep), "M") == {0: "ok", 1: "wrong"}

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from consumer import call
-from scripted import Mode, write_sweep
+from scripted import Mode, findings, write_sweep
 
 
 def values(header, *expressions):
@@ -21,6 +21,36 @@ def test_a_pick_that_needs_whole_blocks_stays_at_its_size(warptune, tmp_path):
     assert warptune.json("tune", sweep)["results"][0]["pick"] == {"WHOLE": 1}
     found = [f"s_tuned_find(0, 90, {n}).param_WHOLE" for n in (1024, 1000, 2048)]
     assert values(tmp_path / "results/s/s_tuned.h", "S_WHOLE", *found) == [0, 1, 0, 0]
+
+
+@pytest.mark.parametrize("fault", [Mode.OVERRUN, Mode.WHOLE_BLOCKS])
+@pytest.mark.parametrize("pick", [0, 1])
+def test_a_baseline_that_needs_whole_blocks_is_given_for_no_other_size(warptune, tmp_path, fault, pick):
+    mode = f"{fault:d} if n % 128 and not CODE else 0"
+    sweep = write_sweep(tmp_path, "CODE = 0, 1", time=f"50 if CODE == {pick} else 100", mode=mode)
+    assert findings(warptune.json("tune", sweep), "fragile_baseline")
+    found = [f"s_tuned_find(0, 90, {n}).valid" for n in (1024, 1000)]
+    assert values(tmp_path / "results/s/s_tuned.h", "S_CODE", *found) == [pick, 1, 0]
+
+    constrained = warptune.json("tune", sweep, "--set", "constraints.whole=n % 128 == 0")
+    assert not findings(constrained, "fragile_baseline")
+    found = [f"s_tuned_find(0, 90, {n}).valid" for n in (2048, 1000)]
+    assert values(tmp_path / "results/s/s_tuned.h", *found) == [1, 0]
+
+
+def test_a_baseline_that_failed_at_a_tuned_size_is_not_given_there(warptune, tmp_path):
+    mode = f"{Mode.OVERRUN:d} * (n == 1000)"
+    sweep = write_sweep(tmp_path, "CODE = 0", n="1000, 1024", mode=mode, extra="[baseline]\nCODE = 0")
+    assert warptune.json("tune", sweep, status=1)["choices"] == []
+    found = [f"s_tuned_find(0, 90, {n}).valid" for n in (1024, 1000)]
+    assert values(tmp_path / "results/s/s_tuned.h", *found) == [1, 0]
+
+
+def test_a_pick_that_is_wrong_only_at_small_sizes_stays_at_its_size(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "CODE = 0, 1", n="2**14", time="100 - 50 * CODE", error="CODE * 1e-3 * (n < 5000)")
+    warptune("tune", sweep)
+    found = [f"s_tuned_find(0, 90, {n}).param_CODE" for n in (2**14, 1003)]
+    assert values(tmp_path / "results/s/s_tuned.h", *found) == [1, 0]
 
 
 def test_merging_two_cards(warptune, tmp_path):

@@ -108,7 +108,7 @@ bool helper_run(const char *name, const void *task, unsigned threads) {
     } else if (strcmp(name, "wt_empty") == 0) {
       wt_empty(0);
     } else {
-      return false;
+      return strcmp(name, "wt_litter") == 0; /* there is no shared memory here */
     }
   }
   return true;

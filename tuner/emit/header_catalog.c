@@ -31,18 +31,22 @@ static int compare_entries(const void *first, const void *second) {
 typedef struct {
   bool failed;      /* at some size */
   bool failed_here; /* at the size in question */
+  bool fragile;     /* it is the baseline, and was wrong at a ragged size, where no other could then be checked */
   bool ragged;      /* it passed at a ragged size on this architecture */
 } Evidence;
 
 static void weigh(Evidence *evidence, const Result *result, bool probe, const Result *here, const GArray *point) {
   const Trial *baseline = result_trial(result, result->baseline);
-  if (!baseline || baseline->status != STATUS_OK) return; /* there was nothing to compare with */
-  const bool same_arch = result->card->arch == here->card->arch;
   const Trial *trial = result_trial(result, result_find(result, point));
-  if (!trial) return;
+  if (!baseline || !trial) return;
+  if (baseline->status != STATUS_OK) { /* there was nothing to compare the others with */
+    if (trial == baseline && trial_misbehaved(trial)) *(probe ? &evidence->fragile : &evidence->failed) = true;
+    return;
+  }
+  const bool same_arch = result->card->arch == here->card->arch;
   evidence->ragged |= probe && same_arch && trial->status == STATUS_OK;
   /* Not fitting another architecture says nothing of this one. A wrong answer there does. */
-  if (trial->status == STATUS_WRONG || trial->status == STATUS_CRASH || (same_arch && trial->status != STATUS_OK)) {
+  if (trial_misbehaved(trial) || (same_arch && trial->status != STATUS_OK)) {
     evidence->failed = true;
     evidence->failed_here |= compare_sizes(result, here) == 0;
   }
@@ -90,8 +94,10 @@ static void settle_entry(Catalog *catalog, Entry *entry) {
   entry->trial = gains ? pick : baseline;
   entry->baseline = add_offer(catalog, entry, baseline->point);
   entry->pick = add_offer(catalog, entry, entry->trial->point);
-  entry->baseline_sound = !evidence_for(catalog, result, baseline->point).failed;
-  entry->pick_general = entry->trial == baseline ? entry->baseline_sound : of_pick.ragged && !of_pick.failed;
+  const Evidence of_baseline = evidence_for(catalog, result, baseline->point);
+  entry->baseline_sound = !of_baseline.failed && !of_baseline.fragile;
+  entry->pick_general =
+      entry->trial == baseline ? entry->baseline_sound : of_pick.ragged && !of_pick.failed && !of_baseline.fragile;
   if (catalog->fallback < 0 && entry->baseline_sound) catalog->fallback = entry->baseline;
 }
 
@@ -141,7 +147,7 @@ static Constant choose_constant(Catalog *catalog, const GPtrArray *entries) {
     if (evidence.failed) continue;
     FOR_EACH (const Entry, entry, entries)
       if (catalog->run->replay || find_recipe(entry, point))
-        return (Constant){constant.arch, add_offer(catalog, entry, point), evidence.ragged};
+        return (Constant){constant.arch, add_offer(catalog, entry, point), evidence.ragged && !evidence.fragile};
   }
   return constant;
 }

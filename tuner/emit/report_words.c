@@ -109,7 +109,8 @@ Tone finding_tone(const Finding *finding) {
   static const char *const answers[] = {"undecided", "coverage", NULL};
   static const char *const cautions[] = {"debug_build",      "no_output",   "accumulates", "nondeterministic",
                                          "baseline_suspect", "timer_floor", "clock_ramp",  "throttled",
-                                         "shared_card",      "sizes",       "edge",        NULL};
+                                         "shared_card",      "sizes",       "edge",        "all_zero",
+                                         "fragile_baseline", NULL};
   const bool is_choice = finding->result < 0 && strcmp(finding->kind, "sizes") == 0;
   if (is_choice || g_strv_contains(answers, finding->kind)) return TONE_SAID;
   return g_strv_contains(cautions, finding->kind) ? TONE_CAUTION : TONE_PLAIN;

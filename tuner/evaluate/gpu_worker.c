@@ -65,6 +65,8 @@ static bool make_reference(Size *size, Trial *trial, GError **error) {
   if (!size->reference) return !*error;
   worker.conditions->tolerance = size->reference->tolerance;
   worker.conditions->self_error = size->reference->self_error;
+  worker.conditions->unwritten = size->reference->unwritten;
+  worker.conditions->all_zero = size->reference->all_zero;
   return true;
 }
 

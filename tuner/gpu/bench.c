@@ -20,7 +20,9 @@ void bench_free(Bench *bench) {
 
 bool bench_launch(Bench *bench, Kernel *kernel, Poison poison, GError **error) {
   g_autoptr(Call) call = workspace_prepare(bench->workspace, kernel, poison, error);
-  if (!call || !timer_plain(bench->gpu, call_queue, call, bench->timeout_s, &kernel->last_us, error)) return false;
+  if (!call || (poison != POISON_NONE && !gpu_litter(bench->gpu, poison, error)) ||
+      !timer_plain(bench->gpu, call_queue, call, bench->timeout_s, &kernel->last_us, error))
+    return false;
   kernel->has_run = true;
   return poison == POISON_NONE || workspace_collect(bench->workspace, kernel, error);
 }

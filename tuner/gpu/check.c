@@ -45,12 +45,6 @@ Tally *check_compare(Bench *bench, const Kernel *kernel, const GArray *targets, 
   return compare(bench, kernel, targets, poison, NULL, error);
 }
 
-/* The next number above `error` with one significant digit. */
-static double passing_tolerance(double error) {
-  const double unit = pow(10, floor(log10(error)));
-  return (floor(error / unit) + 1) * unit;
-}
-
 static char *describe_value(double value, bool unwritten) {
   return unwritten ? g_strdup("unwritten") : g_strdup_printf("%.9g", value);
 }

@@ -9,7 +9,9 @@ typedef struct {
   Layout *layout; /* of the wanted values; borrowed */
   View want;
   Poison poison;
-  double scale, tolerance;
+  double scale; /* a typical magnitude; 0 when it holds only zeros */
+  bool finite;  /* it holds some finite value */
+  double tolerance;
   Word checksum;
 } Target;
 

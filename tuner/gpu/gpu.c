@@ -3,7 +3,7 @@
 #include "model/resource.h"
 
 static const char *const helper_names[HELPER_COUNT] = {"wt_fill",  "wt_compare", "wt_survey", "wt_guard",
-                                                       "wt_flush", "wt_hold",    "wt_empty"};
+                                                       "wt_flush", "wt_litter",  "wt_hold",   "wt_empty"};
 static const char *const helper_headers[] = {"model/resources/kinds.h", "gpu/resources/helpers.h",
                                              "gpu/resources/numbers.cuh"};
 
@@ -58,10 +58,17 @@ Gpu *gpu_open(const Device *device, GError **error) {
 bool gpu_load_helpers(Gpu *gpu, GBytes *cubin, GError **error) {
   CUmodule module = NULL;
   gpu->helpers_image = g_memdup2(g_bytes_get_data(cubin, NULL), g_bytes_get_size(cubin));
-  if (!CU(ModuleLoadData, &module, gpu->helpers_image)) return false;
+  if (!CU(ModuleLoadData, &module, gpu->helpers_image)) {
+    g_prefix_error(error,
+                   "the driver, %s, refuses NVRTC's code; if NVRTC is of a later CUDA, update the driver or set "
+                   "WARPTUNE_CUDA to an older toolkit: ",
+                   driver.version);
+    return false;
+  }
   for (Helper helper = 0; helper < HELPER_COUNT; helper++)
     if (!CU(ModuleGetFunction, &gpu->helpers[helper], module, helper_names[helper])) return false;
-  return true;
+  return CU(FuncSetAttribute, gpu->helpers[HELPER_LITTER], CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            (int)gpu_limit(gpu, LIMIT_SHARED_PER_BLOCK));
 }
 
 void gpu_blame(const Gpu *gpu, const GError *error, Trial *trial) {
@@ -97,8 +104,17 @@ bool gpu_queue_helper(const Gpu *gpu, Helper helper, const void *task, Word item
                                 .blockDimX = alone ? 1 : HELPER_BLOCK,
                                 .blockDimY = 1,
                                 .blockDimZ = 1,
+                                .sharedMemBytes =
+                                    helper == HELPER_LITTER ? (unsigned)gpu_limit(gpu, LIMIT_SHARED_PER_BLOCK) : 0,
                                 .hStream = gpu->stream};
   return CU(LaunchKernelEx, &shape, gpu->helpers[helper], (void *[]){(void *)task}, NULL);
+}
+
+bool gpu_litter(const Gpu *gpu, Poison poison, GError **error) {
+  const LitterTask task = {.words = (unsigned)gpu_limit(gpu, LIMIT_SHARED_PER_BLOCK) / sizeof(unsigned),
+                           .pattern = poison == POISON_NAN ? 0xFBFBFBFB : 0x7B7B7B7B};
+  /* A block takes all of a multiprocessor's shared memory, so they spread to every one. */
+  return gpu_queue_helper(gpu, HELPER_LITTER, &task, (Word)gpu_limit(gpu, LIMIT_SMS) * HELPER_BLOCK, error);
 }
 
 bool gpu_upload(const Gpu *gpu, CUdeviceptr to, const void *from, size_t bytes, GError **error) {

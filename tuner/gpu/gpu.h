@@ -14,6 +14,7 @@ typedef enum {
   HELPER_SURVEY,
   HELPER_GUARD,
   HELPER_FLUSH,
+  HELPER_LITTER,
   HELPER_HOLD,
   HELPER_EMPTY,
   HELPER_COUNT
@@ -55,6 +56,8 @@ void memory_release(Memory *memory);
 
 /* Queues a helper with enough threads for `items`, up to what the card holds at once. */
 bool gpu_queue_helper(const Gpu *gpu, Helper helper, const void *task, Word items, GError **error);
+/* Queues what fills every multiprocessor's shared memory with huge numbers, whose sign follows the poison. */
+bool gpu_litter(const Gpu *gpu, Poison poison, GError **error);
 bool gpu_upload(const Gpu *gpu, CUdeviceptr to, const void *from, size_t bytes, GError **error);
 /* Waits for the stream. */
 bool gpu_download(const Gpu *gpu, void *to, CUdeviceptr from, size_t bytes, GError **error);

@@ -5,6 +5,7 @@
 
 enum {
   SURVEY_THREADS = 32 * HELPER_BLOCK,
+  FEW_MAGNITUDES = 8,
   REPEATS = 6, /* a sum by atomics can agree with itself once by chance */
   QUICK_KERNEL_US = 2000,
 };
@@ -12,6 +13,10 @@ enum {
 static const double SELF_ERROR_ALLOWANCE = 8;
 /* Rounding does not explain more than this. */
 static const double MOST_SELF_ERROR = 1e-2;
+
+/* The default tolerance is at most this share of the change that the kernel makes to an inout buffer, unless that is
+ * under a few roundings. */
+static const double SHARE_OF_UPDATE = 0.125, LEAST_ROUNDINGS = 2;
 
 static void release_copy(void *memory) {
   memory_release(memory);
@@ -32,24 +37,37 @@ static const Buffer *buffer_at(const Plan *plan, guint index) {
   return plan->buffers->pdata[index];
 }
 
+static Scalar scalar_of(const Plan *plan, const Target *target) {
+  return ((const Strand *)buffer_at(plan, target->buffer)->layout->strands->pdata[target->strand])->scalar;
+}
+
+/* Moves the distinct values that are not negative to the front, in order, and counts them. */
+static size_t keep_distinct(double *values, size_t count) {
+  gsl_sort(values, 1, count);
+  size_t distinct = 0;
+  for (size_t i = 0; i < count; i++)
+    if (values[i] >= 0 && (!distinct || values[i] > values[distinct - 1])) values[distinct++] = values[i];
+  return distinct;
+}
+
 /* The lower median of the distinct magnitudes. Neither outliers nor a sentinel that fills most of a buffer move it. */
 static bool measure_scale(const Bench *bench, Target *target, GError **error) {
-  g_autofree double *magnitudes = g_new(double, SURVEY_THREADS);
-  const size_t bytes = SURVEY_THREADS * sizeof *magnitudes;
+  const size_t count = 2 * (size_t)SURVEY_THREADS;
+  g_autofree double *magnitudes = g_new(double, count);
   Memory memory = {0};
-  bool surveyed = memory_reserve(&memory, bytes, "the checks", error);
+  bool surveyed = memory_reserve(&memory, count * sizeof *magnitudes, "the checks", error);
   const SurveyTask task = {.view = target->want, .poison = target->poison, .magnitudes = memory.address};
   surveyed = surveyed && gpu_queue_helper(bench->gpu, HELPER_SURVEY, &task, SURVEY_THREADS, error) &&
-             gpu_download(bench->gpu, magnitudes, memory.address, bytes, error);
+             gpu_download(bench->gpu, magnitudes, memory.address, memory.bytes, error);
   memory_release(&memory);
   if (!surveyed) return false;
 
-  gsl_sort(magnitudes, 1, SURVEY_THREADS);
-  size_t distinct = 0;
-  for (size_t i = 0; i < SURVEY_THREADS; i++)
-    if (magnitudes[i] >= 0 && (!distinct || magnitudes[i] > magnitudes[distinct - 1]))
-      magnitudes[distinct++] = magnitudes[i];
+  size_t distinct = keep_distinct(magnitudes, SURVEY_THREADS);
+  if (distinct < FEW_MAGNITUDES)
+    distinct = keep_distinct(magnitudes, count); /* the draws may have met only sentinels */
+  target->finite = distinct;
   target->scale = distinct ? magnitudes[(distinct - 1) / 2] : 0;
+  if (distinct == 2 && !target->scale) target->scale = magnitudes[1];
   return true;
 }
 
@@ -62,7 +80,7 @@ static bool aim_targets(Reference *reference, const Bench *bench, guint buffer, 
     target->layout = layout;
     target->want = view_of(layout, target->strand, g_array_index(reference->copies, Memory, buffer).address);
     target->poison = poison;
-    if (scalar_is_real(target->want.scalar) && !measure_scale(bench, target, error)) return false;
+    if (!measure_scale(bench, target, error)) return false;
   }
   return true;
 }
@@ -98,27 +116,19 @@ static bool use_expected_files(Reference *reference, const Bench *bench, GError 
   return true;
 }
 
-/* Whether the launch just made, over POISON_NAN, changed any output. */
-static bool find_output(const Reference *reference, Bench *bench, const Kernel *kernel, bool *wrote, GError **error) {
-  CUdeviceptr tally = 0;
-  if (!bench_start_tallies(bench, 1, &tally, error)) return false;
-  for (guint i = 0; i < reference->targets->len; i++)
-    if (!workspace_count_changes(bench->workspace, kernel, target_at(reference, i)->buffer,
-                                 target_at(reference, i)->strand, tally, error))
-      return false;
-  g_autofree Tally *changes = bench_read_tallies(bench, 1, error);
-  *wrote = changes && changes->faults;
-  return changes;
+static double error_or_infinity(const Tally *tally) {
+  return tally->faults ? INFINITY : tally_error(tally);
 }
 
 /* Launches again, and raises each target's entry in `errors` to how far it moved: infinitely, for an exact mismatch. */
-static bool repeat(const Reference *reference, Bench *bench, Kernel *kernel, Poison poison, double *errors,
-                   GError **error) {
+static bool repeat(Reference *reference, Bench *bench, Kernel *kernel, Poison poison, double *errors, GError **error) {
   g_autofree Tally *tallies = bench_launch(bench, kernel, poison, error)
                                   ? check_compare(bench, kernel, reference->targets, poison, error)
                                   : NULL;
-  for (guint i = 0; tallies && i < reference->targets->len; i++)
-    errors[i] = fmax(errors[i], tallies[i].faults ? INFINITY : tally_error(&tallies[i]));
+  for (guint i = 0; tallies && i < reference->targets->len; i++) {
+    errors[i] = fmax(errors[i], error_or_infinity(&tallies[i]));
+    if (poison == POISON_FINITE) reference->unwritten += (int64_t)tallies[i].skipped;
+  }
   return tallies;
 }
 
@@ -126,10 +136,9 @@ static bool repeat(const Reference *reference, Bench *bench, Kernel *kernel, Poi
 static void judge_repeats(Reference *reference, Target *target, const Plan *baseline, double self_error,
                           double poison_error, Trial *trial) {
   const Buffer *buffer = buffer_at(baseline, target->buffer);
-  const double usual = scalar_tolerance(((const Strand *)buffer->layout->strands->pdata[target->strand])->scalar);
+  const double usual = scalar_tolerance(scalar_of(baseline, target));
   const double rounding = fmax(usual, SELF_ERROR_ALLOWANCE * self_error);
   target->tolerance = isnan(buffer->tolerance) ? rounding : buffer->tolerance;
-  reference->tolerance = fmax(reference->tolerance, usual > 0 ? target->tolerance : 0);
   reference->self_error = fmax(reference->self_error, self_error);
 
   g_autofree char *message = NULL;
@@ -144,7 +153,7 @@ static void judge_repeats(Reference *reference, Target *target, const Plan *base
   } else if (poison_error > fmax(rounding, target->tolerance) && buffer->fill == FILL_POISON) {
     message = g_strdup_printf(
         "%s is declared `out`, but its result depends on what it held before; if the kernel adds to it, "
-        "declare it `inout` with `zeros`",
+        "declare it `inout` with `zeros`; if not, it reads shared or scratch memory that it never wrote",
         buffer->name);
     trial_fail(trial, STATUS_WRONG, FAULT_ACCUMULATES, message);
   }
@@ -165,11 +174,46 @@ static bool test_against_itself(Reference *reference, Bench *bench, Kernel *kern
   return true;
 }
 
-static bool take_checksums(const Reference *reference, Bench *bench, const Kernel *kernel, GError **error) {
-  g_autofree Tally *tallies = check_compare(bench, kernel, reference->targets, POISON_NAN, error);
-  for (guint i = 0; tallies && i < reference->targets->len; i++)
-    target_at(reference, i)->checksum = tallies[i].checksum;
-  return tallies;
+/* Tightens a default tolerance under which the buffer would pass untouched, as after `w -= 1e-6 * gradient`. */
+static void fit_to_update(const Reference *reference, Target *target, const Plan *baseline, double update) {
+  const double least =
+      fmax(LEAST_ROUNDINGS * scalar_epsilon(scalar_of(baseline, target)), SELF_ERROR_ALLOWANCE * reference->self_error);
+  if (update > 0 && isnan(buffer_at(baseline, target->buffer)->tolerance))
+    target->tolerance = fmin(target->tolerance, fmax(SHARE_OF_UPDATE * update, least));
+}
+
+/* Holds the buffers as they are before a launch against the targets, for a kernel that does nothing must not pass. */
+static bool test_against_idleness(Reference *reference, Bench *bench, const Kernel *kernel, const Plan *baseline,
+                                  Trial *trial, GError **error) {
+  g_autoptr(Call) unused = workspace_prepare(bench->workspace, kernel, POISON_NAN, error);
+  g_autofree Tally *tallies = unused ? check_compare(bench, kernel, reference->targets, POISON_NAN, error) : NULL;
+  if (!tallies) return false;
+  bool wrote = false, noticed = false, finite = false;
+  reference->all_zero = true;
+  for (guint i = 0; i < reference->targets->len; i++) {
+    Target *target = target_at(reference, i);
+    const double update = error_or_infinity(&tallies[i]);
+    target->checksum = tallies[i].checksum;
+    fit_to_update(reference, target, baseline, update);
+    if (scalar_is_real(scalar_of(baseline, target)))
+      reference->tolerance = fmax(reference->tolerance, target->tolerance);
+    if (update == 0) continue;
+    wrote = true;
+    noticed |= update > target->tolerance;
+    finite |= target->finite;
+    reference->all_zero &= target->scale == 0;
+  }
+  if (!wrote)
+    trial_fail(trial, STATUS_WRONG, FAULT_NO_OUTPUT, no_output_message);
+  else if (!noticed)
+    trial_fail(trial, STATUS_WRONG, FAULT_UNCHECKABLE,
+               "it changes its outputs by less than the tolerance, so a variant that did nothing would pass: give data "
+               "or arguments that make the change larger, or a tighter tolerance");
+  else if (!finite)
+    trial_fail(trial, STATUS_WRONG, FAULT_UNCHECKABLE,
+               "all that it writes is infinite or NaN, so a wrong variant could pass: give data in the range that the "
+               "kernel is meant for");
+  return true;
 }
 
 Reference *reference_new(Bench *bench, Kernel *kernel, const Plan *baseline, Trial *trial, GError **error) {
@@ -180,17 +224,11 @@ Reference *reference_new(Bench *bench, Kernel *kernel, const Plan *baseline, Tri
   g_array_set_size(reference->copies, kernel->plan->buffers->len);
   g_array_set_clear_func(reference->copies, release_copy);
 
-  bool wrote = false;
-  if (!bench_launch(bench, kernel, POISON_NAN, error) || !bench_check_bounds(bench, kernel, trial, error) ||
-      trial->status != STATUS_OK || !keep_outputs(reference, bench, error) ||
-      !find_output(reference, bench, kernel, &wrote, error) ||
-      !test_against_itself(reference, bench, kernel, baseline, trial, error) || trial->status != STATUS_OK)
-    return NULL;
-  if (!wrote) {
-    trial_fail(trial, STATUS_WRONG, FAULT_NO_OUTPUT, no_output_message);
-    return NULL;
-  }
-  return use_expected_files(reference, bench, error) && take_checksums(reference, bench, kernel, error)
-             ? g_steal_pointer(&reference)
-             : NULL;
+  const bool sound =
+      bench_launch(bench, kernel, POISON_NAN, error) && bench_check_bounds(bench, kernel, trial, error) &&
+      trial->status == STATUS_OK && keep_outputs(reference, bench, error) &&
+      test_against_itself(reference, bench, kernel, baseline, trial, error) && trial->status == STATUS_OK &&
+      use_expected_files(reference, bench, error) &&
+      test_against_idleness(reference, bench, kernel, baseline, trial, error) && trial->status == STATUS_OK;
+  return sound ? g_steal_pointer(&reference) : NULL;
 }

@@ -9,6 +9,8 @@ typedef struct {
   Plan *plan;
   double tolerance;  /* the loosest of the targets' */
   double self_error; /* how far the kernel's runs differ from each other */
+  int64_t unwritten;
+  bool all_zero; /* all that the kernel writes is 0, or not finite */
 } Reference;
 
 /* Runs `kernel` several times and keeps its outputs, or the expected files' where there are some. Default tolerances

@@ -13,9 +13,9 @@ SCHEMA(effect_schema, Effect, FIELD(Effect, parameter, INT), FIELD(Effect, trial
        FIELD(Effect, low, REAL), FIELD(Effect, high, REAL));
 
 SCHEMA(conditions_schema, Conditions, FIELD(Conditions, floor_us, REAL), FIELD(Conditions, copy_gbps, REAL),
-       FIELD(Conditions, tolerance, REAL), FIELD(Conditions, self_error, REAL), FIELD(Conditions, clock_low_mhz, INT),
-       FIELD(Conditions, clock_high_mhz, INT), FIELD(Conditions, throttled, BOOL),
-       FIELD(Conditions, other_processes, INT));
+       FIELD(Conditions, tolerance, REAL), FIELD(Conditions, self_error, REAL), FIELD(Conditions, unwritten, INT64),
+       FIELD(Conditions, all_zero, BOOL), FIELD(Conditions, clock_low_mhz, INT), FIELD(Conditions, clock_high_mhz, INT),
+       FIELD(Conditions, throttled, BOOL), FIELD(Conditions, other_processes, INT));
 
 SCHEMA(result_schema, Result, FIELD_OF(Result, card, RECORD, card_schema), FIELD_OF(Result, size, LIST, setting_schema),
        FIELD_OF(Result, trials, LIST, trial_schema), FIELD_OF(Result, conditions, RECORD, conditions_schema),

@@ -34,6 +34,8 @@ typedef struct {
   double copy_gbps;                  /* a plain copy on this card, bytes read plus written */
   double tolerance;                  /* the loosest in force for any output */
   double self_error;                 /* how far the reference differs from itself */
+  int64_t unwritten;                 /* values that the reference leaves unwritten */
+  bool all_zero;                     /* all that it writes is 0, or not finite */
   int clock_low_mhz, clock_high_mhz; /* the multiprocessors' clock while timing */
   bool throttled;                    /* by power or heat */
   int other_processes;

@@ -40,6 +40,12 @@ int scalar_size(Scalar scalar) {
   return scalars[scalar].size;
 }
 
+double scalar_epsilon(Scalar scalar) {
+  static const double epsilons[] = {
+      [SCALAR_BFLOAT16] = 0x1p-7, [SCALAR_HALF] = 0x1p-10, [SCALAR_FLOAT] = 0x1p-23, [SCALAR_DOUBLE] = 0x1p-52};
+  return epsilons[scalar];
+}
+
 bool scalar_is_real(Scalar scalar) {
   return scalar >= SCALAR_BFLOAT16;
 }

@@ -17,6 +17,8 @@ bool scalar_is_real(Scalar scalar);
 const char *scalar_name(Scalar scalar);
 /* The relative error that the checks allow by default; 0 for integers. */
 double scalar_tolerance(Scalar scalar);
+/* The gap between 1 and the next number; 0 for integers. */
+double scalar_epsilon(Scalar scalar);
 
 /* Reads a type as users spell it: float, unsigned int, uint32_t, size_t, half, __nv_bfloat162, uchar4, double2. */
 bool element_parse(const char *name, Element *element);

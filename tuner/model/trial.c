@@ -3,8 +3,8 @@
 #include <math.h>
 
 const char *const status_names[] = {"ok", "wrong", "compile_error", "launch_error", "crash", "timeout", NULL};
-static const char *const fault_names[] = {"none",      "inexact",     "mismatch", "overrun", "input",
-                                          "no_output", "accumulates", "unstable", NULL};
+static const char *const fault_names[] = {"none",      "inexact",     "mismatch", "overrun",     "input",
+                                          "no_output", "accumulates", "unstable", "uncheckable", NULL};
 
 SCHEMA(trial_schema, Trial, FIELD(Trial, point, INTS), FIELD(Trial, identity, TEXT), FIELD(Trial, code, TEXT),
        FIELD(Trial, work, TEXT), FIELD_ENUM(Trial, status, status_names), FIELD_ENUM(Trial, fault, fault_names),
@@ -41,6 +41,12 @@ GArray *point_new(const int *indexes, int dimensions) {
 
 GArray *point_zeros(guint dimensions) {
   return g_array_set_size(g_array_sized_new(FALSE, TRUE, sizeof(int), dimensions + 1), dimensions);
+}
+
+double passing_tolerance(double error) {
+  const double power = pow(10, floor(log10(error)));
+  if (error < 2 * power) return 2 * power;
+  return error < 5 * power ? 5 * power : 10 * power;
 }
 
 int point_compare(const GArray *a, const GArray *b) {

@@ -23,6 +23,7 @@ typedef enum {
   FAULT_NO_OUTPUT,   /* it wrote nothing */
   FAULT_ACCUMULATES, /* an `out` buffer's result depends on what it held before */
   FAULT_UNSTABLE,    /* it differs from itself, or passed once and failed later */
+  FAULT_UNCHECKABLE, /* as a reference, its outputs could not tell a right variant from a wrong one */
 } Fault;
 
 /* Flat, so that the store keeps one column a field. A number that is not known is NAN. */
@@ -61,6 +62,14 @@ DECLARE_RECORD(Trial, trial_schema)
 Trial *trial_new(const int *point, int dimensions);
 /* Marks it failed, and forgets any part that it had in a verdict. */
 void trial_fail(Trial *trial, Status status, Fault fault, const char *message);
+
+/* The least of 1, 2 and 5 times a power of ten that lies above `error`. */
+double passing_tolerance(double error);
+
+/* It gave a wrong answer or crashed, which says more of its code than a refusal to compile or launch does. */
+static inline bool trial_misbehaved(const Trial *trial) {
+  return (trial->status == STATUS_WRONG && trial->fault != FAULT_UNCHECKABLE) || trial->status == STATUS_CRASH;
+}
 
 static inline const int *trial_point(const Trial *trial) {
   return (const int *)(const void *)trial->point->data;

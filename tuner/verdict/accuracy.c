@@ -40,13 +40,6 @@ GArray *verdict_frontier(const Result *result, double margin) {
   return frontier;
 }
 
-/* The least of 1, 2 and 5 times a power of ten that lies above `error`. */
-static double passing_tolerance(double error) {
-  const double power = pow(10, floor(log10(error)));
-  if (error < 2 * power) return 2 * power;
-  return error < 5 * power ? 5 * power : 10 * power;
-}
-
 static const Trial *frontier_trial(const Result *result, const GArray *frontier, guint place) {
   return result_trial(result, g_array_index(frontier, int, place));
 }
@@ -123,6 +116,10 @@ static void add_faults(Run *run, int index) {
                     "with `zeros`",
                     accumulating, result->trials->len);
   const Conditions *seen = result->conditions;
+  if (seen && seen->all_zero && result->pick >= 0)
+    run_add_finding(run, index, "all_zero",
+                    "the reference writes only zeros, which a wrong variant could match: unless that is the kernel's "
+                    "job, give it data that leads to other values");
   if (seen && seen->self_error > 0)
     run_add_finding(run, index, "nondeterministic",
                     "the reference differs from itself by %.2g between runs, as sums by atomics do: a tolerance below "

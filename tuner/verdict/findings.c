@@ -48,7 +48,9 @@ static bool add_failure_elsewhere(Run *run, int index, const GPtrArray *others) 
   FOR_EACH (const Result, other, others) {
     if (result->card && other->card && g_strcmp0(result->card->name, other->card->name) != 0) continue;
     const Trial *trial = result_trial(other, result_find(other, point));
-    if (!trial || trial->status == STATUS_OK) continue;
+    if (!trial || trial->status == STATUS_OK ||
+        (others == run->probes && trial == result_trial(other, other->baseline)))
+      continue;
     g_autofree char *variant = run_describe(run, point);
     g_autofree char *here = result_describe_size(result);
     g_autofree char *there = result_describe_size(other);
@@ -57,6 +59,19 @@ static bool add_failure_elsewhere(Run *run, int index, const GPtrArray *others) 
     return true;
   }
   return false;
+}
+
+static void add_fragile_baseline(Run *run) {
+  FOR_EACH (const Result, probe, run->probes) {
+    const Trial *baseline = result_trial(probe, probe->baseline);
+    if (!baseline || !trial_misbehaved(baseline)) continue;
+    g_autofree char *size = result_describe_size(probe);
+    run_add_finding(run, -1, "fragile_baseline",
+                    "the baseline is wrong at %s, a size that the tuner added, so the header's lookup gives only the "
+                    "tuned sizes: %s. If the kernel needs a multiple of something, say so in [constraints]",
+                    size, baseline->message);
+    return;
+  }
 }
 
 static void add_choice(Run *run, const Choice *choice) {
@@ -109,6 +124,7 @@ void verdict_add_findings(Run *run) {
     if (result->pick >= 0 && !add_failure_elsewhere(run, index, run->results))
       add_failure_elsewhere(run, index, run->probes);
   }
+  add_fragile_baseline(run);
   FOR_EACH (const Choice, choice, run->choices) add_choice(run, choice);
   if (run->results->len > 1) merge_repeats(run);
 }

@@ -62,7 +62,7 @@ static void dump_axes(GString *out, const GPtrArray *axes) {
 
 static void dump_argument(GString *out, const Argument *argument) {
   static const char *const roles[] = {"in", "out", "inout", "scratch"};
-  static const char *const fills[] = {"poison", "constant",    "uniform", "normal",
+  static const char *const fills[] = {"poison", "constant",    "uniform", "integers", "normal",
                                       "iota",   "permutation", "file",    "formula"};
   g_string_append_printf(out, "%s%s: %s", argument->is_symbol ? "symbol " : "", argument->name, argument->type);
   dump_expr(out, "rows", argument->rows);

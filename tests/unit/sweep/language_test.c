@@ -40,7 +40,7 @@ static void test_arguments(void) {
                "y: float rows<512> out poison expected<x.npy> ~0.0001\n"
                "in: float rows<n> in uniform <0.25> <1> ~0.0001\n"
                "out: uint32_t rows<n> columns<2> inout constant <0> ~0\n"
-               "k: int rows<n> in uniform <1> <8> ~0.0001\nw: T rows<n> scratch poison ~0.0001\n"
+               "k: int rows<n> in integers <1> <8> ~0.0001\nw: T rows<n> scratch poison ~0.0001\n"
                "f: real4 rows<n> in formula <i % 7> ~0.0001\nc: half rows<n> in constant <1.5> ~0.0001\n"
                "n: unsigned long long <n>\nv: float2 <1> <2.5>\nview: View <(\"late\")> <1> <2> <3>\n"
                "symbol demo::taps: float rows<9> in normal <0> <2> ~0.0001\n"

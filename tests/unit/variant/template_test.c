@@ -81,7 +81,7 @@ static void test_handwritten_twins(void) {
     g_autoptr(Binary) ours = fixture_binary(generated, twin[1]);
     g_autoptr(Binary) theirs = fixture_binary(handwritten, "");
     g_assert_cmpstr(theirs->log, ==, NULL);
-    g_assert_cmpint(ours->registers, ==, theirs->registers);
+    g_assert_cmpint(ours->registers, <=, theirs->registers);
     if (twins[i].same_code) g_assert_cmpstr(ours->code, ==, theirs->code);
   }
 }

@@ -103,7 +103,7 @@ __device__ static inline double judge(const CompareTask *task, Word got_bits, Wo
 // Where the two differ in shape, as padded buffers do, it compares the part that they share.
 HELPER wt_compare(const CompareTask task) {
   Tally *const tally = (Tally *)task.tally;
-  Word faults = 0, inexact = 0, first = 0, written = 0, checksum = 0;
+  Word faults = 0, inexact = 0, first = 0, written = 0, skipped = 0, checksum = 0;
   double worst = 0, signature = 0;
   GRID_STRIDE(m, task.want.rows * task.want.columns) {
     const Place place = place_at(&task.want, m);
@@ -119,6 +119,7 @@ HELPER wt_compare(const CompareTask task) {
       const double error = judge(&task, got, want);
       checksum += want * (2 * position + 1);
       written += !unwritten;
+      skipped += unwritten && is_poison(task.want.scalar, task.want_poison, want);
       worst = fmax(worst, error);
       if (error < 0 || error > task.tolerance) {
         faults += error < 0;
@@ -138,6 +139,7 @@ HELPER wt_compare(const CompareTask task) {
   add_up(&tally->faults, faults);
   add_up(&tally->inexact, inexact);
   add_up(&tally->written, written);
+  add_up(&tally->skipped, skipped);
   add_up(&tally->checksum, checksum);
   keep_most(&tally->first, first);
   keep_most(&tally->error, (Word)__double_as_longlong(worst));
@@ -147,7 +149,7 @@ HELPER wt_compare(const CompareTask task) {
 }
 
 HELPER wt_survey(const SurveyTask task) {
-  double drawn = -1;
+  double drawn = -1, least = -1;
   Word lowest_ticket = ~0ULL;
   // In logical order, so that the draw is the same in every layout.
   GRID_STRIDE(index, task.view.rows * task.view.columns) {
@@ -157,12 +159,15 @@ HELPER wt_survey(const SurveyTask task) {
       const Word bits = load(&task.view, address_of(&task.view, place), lane);
       const double magnitude = fabs(decode(task.view.scalar, bits));
       const Word ticket = magnitude == 0 ? ~0ULL : draw(1, place, lane);
-      if (is_poison(task.view.scalar, task.poison, bits) || !isfinite(magnitude) || ticket > lowest_ticket) continue;
+      if (is_poison(task.view.scalar, task.poison, bits) || !isfinite(magnitude)) continue;
+      if (least <= 0 || (magnitude > 0 && magnitude < least)) least = magnitude;
+      if (ticket > lowest_ticket) continue;
       lowest_ticket = ticket;
       drawn = magnitude;
     }
   }
   ((double *)task.magnitudes)[THREAD] = drawn;
+  ((double *)task.magnitudes)[THREAD + (Word)gridDim.x * blockDim.x] = least;
 }
 
 // Positions count through the zone after the buffer, then the one before it.
@@ -187,6 +192,14 @@ HELPER wt_flush(const FlushTask task) {
   }
   if (any) *(unsigned *)task.address = 0;
 }
+
+#ifdef __CUDACC__
+// Leaves huge numbers in a multiprocessor's shared memory, for a kernel that reads what it never wrote.
+HELPER wt_litter(const LitterTask task) {
+  extern __shared__ volatile unsigned words[];
+  for (unsigned i = threadIdx.x; i < task.words; i += blockDim.x) words[i] = task.pattern;
+}
+#endif
 
 HELPER wt_hold(const HoldTask task) {
   const long long start = clock64();

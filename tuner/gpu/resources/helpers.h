@@ -22,6 +22,7 @@ typedef struct {
   Word first;       /* the complement of the first position of either kind */
   Word error;       /* the bits of the largest relative error, a double */
   Word written;     /* positions that hold no poison */
+  Word skipped;     /* positions that neither side wrote */
   Word checksum;    /* of the wanted bits, which shows when a kernel has written over them */
   double signature; /* on request: a weighted sum of the values */
   double got, want; /* on request: the values at one position */
@@ -50,12 +51,12 @@ typedef struct {
   Word tally;
 } CompareTask;
 
-/* Each thread draws one finite, non-zero magnitude that was written. One that finds none gives 0 if it saw a zero, and
- * otherwise -1. */
+/* Each thread draws one finite, non-zero magnitude that was written, and finds the least. One that finds none gives 0 if
+ * it saw a zero, and otherwise -1. */
 typedef struct {
   View view;
   Poison poison;
-  Word magnitudes; /* the address of a double for each thread */
+  Word magnitudes; /* the address of a double for each thread's draw, then one for each thread's least */
 } SurveyTask;
 
 enum {
@@ -70,6 +71,10 @@ typedef struct {
 typedef struct {
   Word address, bytes;
 } FlushTask;
+
+typedef struct {
+  unsigned words, pattern;
+} LitterTask;
 
 typedef struct {
   Word flag; /* the address of an unsigned int in host memory */
