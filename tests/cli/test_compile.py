@@ -78,3 +78,16 @@ def test_the_cache_keeps_to_its_limit(warptune, tmp_path):
     cache = {"WARPTUNE_CACHE": str(tmp_path / "cache"), "WARPTUNE_CACHE_MB": "1"}
     warptune("check", sweep, "--compile", "--arch", "sm_90", "--set", "parameters.V=range(1, 21)", env=cache)
     assert 500_000 < sum(file.stat().st_size for file in (tmp_path / "cache").iterdir()) < 1_500_000
+
+
+def test_code_that_differs_only_in_addresses_is_not_the_same(warptune, tmp_path):
+    source = """__device__ float a[1] = {1}, b[1] = {2}, *table[2] = {V == 1 ? a : b, V == 1 ? b : a};
+        __global__ void k(float *y) { y[threadIdx.x] = *table[threadIdx.x % 2]; }"""
+    variants = warptune.json("tune", write(tmp_path, source))["results"][0]["variants"]
+    assert len({variant["code"] for variant in variants}) == 2
+
+
+def test_a_missing_header_is_looked_for_again(warptune, tmp_path):
+    sweep = write(tmp_path, "#if V == 2\n#include <absent.h>\n#endif\n__global__ void k(float *y) { *y = V; }")
+    assert statuses(warptune.json("tune", sweep), "V") == {1: "ok", 2: "compile_error"}
+    assert warptune.json("tune", sweep)["compiled"] == 1

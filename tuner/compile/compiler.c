@@ -1,7 +1,6 @@
 #include "compile/compiler.h"
 
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
 
 #include "compile/cubin.h"
@@ -13,7 +12,7 @@ SCHEMA(compiler_identity_schema, CompilerIdentity, FIELD(CompilerIdentity, name,
        FIELD(CompilerIdentity, digest, TEXT));
 SCHEMA(compilation_schema, Compilation, FIELD(Compilation, cubin, BYTES),
        FIELD_OF(Compilation, binaries, LIST, binary_schema), FIELD(Compilation, inseparable, BOOL),
-       FIELD(Compilation, seconds, REAL));
+       FIELD(Compilation, transient, BOOL), FIELD(Compilation, seconds, REAL));
 
 enum {
   PRECOMPILES_FROM = 1208,
@@ -35,7 +34,10 @@ CompilerIdentity *compiler_start(GError **error) {
   g_stat(nvrtc->library, &file);
   g_autofree char *patch_level = g_strdup_printf("%lld", (long long)file.st_size); /* NVRTC reports none */
   g_autofree char *headers = standard_digest();
-  identity->digest = text_digest(identity->name, patch_level, headers, WARPTUNE_VERSION, NULL);
+  g_autofree char *cccl_path = g_strconcat(nvrtc->include, "/cccl/cuda/std/__cccl/version.h", NULL);
+  g_autofree char *cccl = NULL; /* a package of its own, which holds CUB */
+  g_file_get_contents(cccl_path, &cccl, NULL, NULL);
+  identity->digest = text_digest(identity->name, patch_level, headers, cccl ? cccl : "", WARPTUNE_VERSION, NULL);
   return identity;
 }
 
@@ -186,6 +188,7 @@ static char *failure_log(const Nvrtc *nvrtc, nvrtcResult result, const char *log
   for (char **line = lines; *line && kept->len < MOST_LOG_BYTES; line++)
     if (!strstr(*line, "precompiled header file") && !g_str_has_prefix(*line, "ptxas info"))
       g_string_append_printf(kept, "%.*s\n", MOST_LOG_BYTES, *line);
+  g_string_replace(kept, PROGRAM_NAME, "generated code", 0);
   if (result == NVRTC_SUCCESS) return g_strdup("with these options NVRTC gives no machine code");
   return g_utf8_make_valid(*g_strstrip(kept->str) ? kept->str : nvrtc->GetErrorString(result), -1);
 }
@@ -199,7 +202,6 @@ Compilation *compiler_compile(const char *arch, const GPtrArray *units) {
   const gint64 start_us = g_get_monotonic_time();
   nvrtcProgram program = program_new(nvrtc, units);
   const nvrtcResult result = nvrtc->CompileProgram(program, (int)options->len, (const char *const *)options->pdata);
-  if (result == NVRTC_ERROR_OUT_OF_MEMORY) raise(SIGKILL); /* as the system would: the variant then gets another try */
   g_autofree char *log = program_output(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog);
 
   Compilation *compilation = record_new(&compilation_schema);
@@ -213,6 +215,7 @@ Compilation *compiler_compile(const char *arch, const GPtrArray *units) {
   } else if (units->len == 1) {
     Binary *binary = record_append(compilation->binaries, &binary_schema);
     binary->log = failure_log(nvrtc, result, log);
+    compilation->transient = result == NVRTC_ERROR_OUT_OF_MEMORY || strstr(log, "open source file");
   }
   nvrtc->DestroyProgram(&program);
   compilation->seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;

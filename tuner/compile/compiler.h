@@ -13,6 +13,7 @@ typedef struct {
   GBytes *cubin;       /* NULL on failure */
   GPtrArray *binaries; /* of Binary, one for each unit; empty when a group failed, and must be compiled one by one */
   bool inseparable;    /* the group compiled, but its variants could have changed each other's code */
+  bool transient;      /* it failed for want of memory or of a header, and might compile another day */
   double seconds;
 } Compilation;
 DECLARE_RECORD(Compilation, compilation_schema)

@@ -17,9 +17,10 @@ enum {
 
 struct Cubin {
   const guchar *bytes;
+  gsize size;
   const Elf64_Ehdr *header;
   const Elf64_Shdr *sections;
-  GPtrArray *in_use; /* of Elf64_Sym: data, and functions with sections of their own; no math table */
+  bool shares; /* its kernels use data, or functions with sections of their own, beside a math table */
   int objects, math_tables;
 };
 
@@ -56,13 +57,13 @@ static void sort_symbol(Cubin *cubin, const Elf64_Sym *symbol, const char *name,
   cubin->math_tables += is_math_table;
   if (is_object ? !is_math_table && GPOINTER_TO_INT(g_hash_table_lookup(words, name)) != 1
                 : type == STT_FUNC && !(symbol->st_other & SYMBOL_IS_KERNEL) && find_section(cubin, ".text.", name))
-    g_ptr_array_add(cubin->in_use, (void *)symbol);
+    cubin->shares = true;
 }
 
 Cubin *cubin_open(GBytes *bytes, const char *ptx) {
   Cubin *cubin = g_new(Cubin, 1);
   *cubin = (Cubin){
-      .bytes = g_bytes_get_data(bytes, NULL), .header = g_bytes_get_data(bytes, NULL), .in_use = g_ptr_array_new()};
+      .bytes = g_bytes_get_data(bytes, NULL), .header = g_bytes_get_data(bytes, NULL), .size = g_bytes_get_size(bytes)};
   cubin->sections = (const void *)(cubin->bytes + cubin->header->e_shoff);
   const Elf64_Shdr *table = find_section(cubin, ".symtab", "");
   const Elf64_Sym *symbols = (const void *)(cubin->bytes + table->sh_offset);
@@ -75,15 +76,13 @@ Cubin *cubin_open(GBytes *bytes, const char *ptx) {
 }
 
 void cubin_close(Cubin *cubin) {
-  g_ptr_array_unref(cubin->in_use);
   g_free(cubin);
 }
 
-static void add_range(GChecksum *checksum, const Cubin *cubin, const Elf64_Shdr *section, guint64 offset,
-                      guint64 size) {
+static void add_section(GChecksum *checksum, const Cubin *cubin, const Elf64_Shdr *section) {
+  const guint64 size = section ? section->sh_size : 0;
   g_checksum_update(checksum, (const guchar *)&size, sizeof size);
-  if (size && section->sh_type != SHT_NOBITS)
-    g_checksum_update(checksum, cubin->bytes + section->sh_offset + offset, (gssize)size);
+  if (size) g_checksum_update(checksum, cubin->bytes + section->sh_offset, (gssize)size);
 }
 
 static void add_attributes(GChecksum *checksum, const Cubin *cubin, const Elf64_Shdr *section) {
@@ -99,18 +98,16 @@ char *cubin_code_digest(const Cubin *cubin, const char *const *kernels, int coun
   static const char *const own_sections[] = {".text.", ".nv.constant2."};
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   for (int k = 0; k < count; k++) {
-    for (guint i = 0; i < G_N_ELEMENTS(own_sections); i++) {
-      const Elf64_Shdr *section = find_section(cubin, own_sections[i], kernels[k]);
-      add_range(checksum, cubin, section, 0, section ? section->sh_size : 0);
-    }
+    for (guint i = 0; i < G_N_ELEMENTS(own_sections); i++)
+      add_section(checksum, cubin, find_section(cubin, own_sections[i], kernels[k]));
     const Elf64_Shdr *attributes = find_section(cubin, ".nv.info.", kernels[k]);
     if (attributes) add_attributes(checksum, cubin, attributes);
   }
-  FOR_EACH (const Elf64_Sym, symbol, cubin->in_use)
-    add_range(checksum, cubin, &cubin->sections[symbol->st_shndx], symbol->st_value, symbol->st_size);
+  /* Such a cubin is never a group's, and its data and relocations all count. */
+  if (cubin->shares) g_checksum_update(checksum, cubin->bytes, (gssize)cubin->size);
   return g_strdup(g_checksum_get_string(checksum));
 }
 
 bool cubin_kernels_are_independent(const Cubin *cubin) {
-  return !cubin->in_use->len && (!cubin->math_tables || cubin->objects == 1);
+  return !cubin->shares && (!cubin->math_tables || cubin->objects == 1);
 }

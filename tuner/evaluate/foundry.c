@@ -171,6 +171,7 @@ static void take_compilation(Foundry *foundry, GPtrArray *batch, const Compilati
       foundry->variant_s = isinf(foundry->variant_s) ? seconds : (foundry->variant_s + seconds) / 2;
     if (compilation->cubin) cache_add_binary(build->key, binary);
     foundry->compiled++;
+    build->transient = compilation->transient;
     finish(foundry, build, binary, compilation->cubin);
   }
 }

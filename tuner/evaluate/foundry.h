@@ -10,7 +10,7 @@ typedef struct Foundry Foundry;
 typedef struct {
   bool done;
   Status status;  /* STATUS_OK, STATUS_COMPILE_ERROR or STATUS_TIMEOUT; the binary's log says more */
-  bool transient; /* the compiler died, so another day might go better */
+  bool transient; /* another day might go better */
   Binary *binary;
   GBytes *cubin;
 
