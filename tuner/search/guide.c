@@ -16,12 +16,16 @@ enum {
 /* The weights are fitted again when the results have grown by this factor. */
 static const double REFIT_GROWTH = 1.4;
 /* The target is log(rank + this): a rank ignores how slow the losers are, and its logarithm spreads the leaders. */
-static const double RANK_OFFSET = 6;
+static const double RANK_OFFSET = 4;
 /* Widens the predictions, since real spaces are rougher than the process expects. */
-static const double BOLDNESS = 1.3;
+static const double BOLDNESS = 1.45;
+/* Proposals take turns: one refines the leader, and the next aims this many standard deviations beyond it. */
+static const double LEAP = 1;
+/* Until results differ the aim is far beyond them all, so that proposals spread out. */
+static const double BLIND_AIM = -2;
 /* Hardware favours powers of two. Each other value counts against a candidate by this many standard deviations of the
  * targets at first, and by half as many after UNROUND_RESULTS results. */
-static const double UNROUND_PENALTY = 0.4;
+static const double UNROUND_PENALTY = 0.33;
 static const double UNROUND_RESULTS = 25;
 
 struct Guide {
@@ -56,8 +60,7 @@ void guide_free(Guide *guide) {
   g_free(guide);
 }
 
-/* Gives each row its standardised target, NAN while in flight, and returns the best one. Until results differ that is
- * a standard deviation below them all, so that proposals spread out. */
+/* Gives each row its standardised target, NAN while in flight, and returns the target to beat. */
 static double find_targets(const Guide *guide, double *targets) {
   double told[MOST_ROWS] = {0};
   size_t count = 0;
@@ -71,7 +74,7 @@ static double find_targets(const Guide *guide, double *targets) {
   const double mean = gsl_stats_mean(told, 1, count);
   const double scale = differ ? 1 / gsl_stats_sd_m(told, 1, count, mean) : 0;
   for (guint row = 0; row < guide->rows->len; row++) targets[row] = (targets[row] - mean) * scale;
-  return differ ? (log(RANK_OFFSET) - mean) * scale : -1;
+  return differ ? (log(RANK_OFFSET) - mean) * scale - LEAP * (guide->history->visits->len % 2) : BLIND_AIM;
 }
 
 static void rebuild(Guide *guide) {
@@ -107,7 +110,7 @@ static void follow_history(Guide *guide) {
   }
 }
 
-/* A prediction against the best target so far. */
+/* A prediction against the target to beat. */
 typedef struct {
   double lead, spread;
 } Prospect;
@@ -117,7 +120,7 @@ static double expected_improvement(Prospect prospect) {
   return prospect.spread * (z * gsl_cdf_ugaussian_P(z) + gsl_ran_ugaussian_pdf(z));
 }
 
-static const int *choose(const Guide *guide, double best_target) {
+static const int *choose(const Guide *guide, double aim) {
   const History *history = guide->history;
   const double penalty = UNROUND_PENALTY * UNROUND_RESULTS / (UNROUND_RESULTS + history->ranked->len);
   const int *choice = NULL;
@@ -126,7 +129,7 @@ static const int *choose(const Guide *guide, double best_target) {
   FOR_EACH (Batch, batch, guide->pool->batches) {
     batch_predict(batch, guide->surrogate);
     for (int i = 0; i < batch->count; i++) {
-      const Prospect prospect = {best_target - batch->mean[i] - penalty * batch->unround[i],
+      const Prospect prospect = {aim - batch->mean[i] - penalty * batch->unround[i],
                                  BOLDNESS * sqrtf(MAX(batch->variance[i], FLT_EPSILON))};
       if (prospect.lead <= leader.lead && prospect.spread <= leader.spread) continue;
       const double improvement = expected_improvement(prospect);
@@ -145,9 +148,9 @@ bool guide_propose(Guide *guide, int *point) {
   follow_history(guide);
   pool_add_neighbours(guide->pool);
   double targets[MOST_ROWS];
-  const double best_target = find_targets(guide, targets);
+  const double aim = find_targets(guide, targets);
   surrogate_set_targets(guide->surrogate, targets);
-  const int *choice = choose(guide, best_target);
+  const int *choice = choose(guide, aim);
   if (choice) memcpy(point, choice, sizeof(int) * guide->history->dimensions);
   return choice != NULL;
 }

@@ -74,7 +74,7 @@ static void add_product(GArray *traits, const GPtrArray *parameters, int first, 
 /* Products share one weight. The rest shrink as parameters grow in number, or no two points would look alike. */
 static void set_priors(GArray *traits) {
   static const double weights[TRAIT_KINDS] = {
-      [TRAIT_SWITCH] = 0.54, [TRAIT_CHOICE] = 0.15, [TRAIT_SIZE] = 1.5, [TRAIT_ROUND] = 0.17, [TRAIT_PRODUCT] = 0.73};
+      [TRAIT_SWITCH] = 0.7, [TRAIT_CHOICE] = 0.09, [TRAIT_SIZE] = 1.7, [TRAIT_ROUND] = 0.17, [TRAIT_PRODUCT] = 0.9};
   int counts[TRAIT_KINDS] = {0};
   for (guint t = 0; t < traits->len; t++) counts[g_array_index(traits, Trait, t).kind]++;
   for (guint t = 0; t < traits->len; t++) {

@@ -28,14 +28,16 @@ GArray *traits_new(const Space *space);
 void traits_fit(GArray *traits, const int *const *points, const double *targets, int count);
 
 /* The variance of a measurement, as a share of the targets'. */
-static const double TARGET_NOISE = 0.02;
+static const double TARGET_NOISE = 0.01;
 
 static inline float trait_level(const Trait *trait, const int *point) {
   const float level = trait->levels[0][point[trait->parameters[0]]];
   return trait->levels[1] ? level + trait->levels[1][point[trait->parameters[1]]] : level;
 }
 
+/* Mostly squared, which lets the model follow a trend; the linear share lets near values differ abruptly. */
 static inline float trait_distance(float level, float other) {
-  const float apart = fabsf(level - other);
-  return apart < 1 ? apart : 1;
+  const float linear_share = 0.2F;
+  const float gap = fabsf(level - other), apart = gap < 1 ? gap : 1;
+  return apart * (linear_share + (1 - linear_share) * apart);
 }

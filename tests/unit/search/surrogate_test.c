@@ -9,7 +9,7 @@ static const int rows[ROWS] = {0, 7, 3, 9, 4};
 static const double WEIGHT = 2;
 
 static double covariance(int a, int b) {
-  return exp(-WEIGHT * fabsf(levels[a] - levels[b]));
+  return exp(-WEIGHT * trait_distance(levels[a], levels[b]));
 }
 
 /* The textbook k' K^-1 values, over the rows whose value is not NAN. */
