@@ -38,6 +38,24 @@ def test_a_grid_that_waits_for_itself_is_cooperative(warptune, tmp_path):
     assert warptune.json("check", "c.ini")["valid"] == 6
 
 
+def test_it_shows_how_to_open_a_fixed_constant(warptune, tmp_path):
+    source = """#include <iostream>
+#define TILE 16
+const int STEP = 2, UNUSED = 3;
+__global__ void k(float *y) { y[blockIdx.x * TILE + threadIdx.x] = STEP; }
+int main() { k<<<1, TILE>>>(nullptr); std::cout << UNUSED; }
+"""
+    (tmp_path / "k.cu").write_text(source)
+    said = warptune("init", "k.cu").stdout
+    guard = "  #ifndef TILE\n  #define TILE 16\n  #endif\n"
+    assert all(part in said for part in (guard, "STEP is fixed at k.cu:3", "Host code, from k.cu:5 on"))
+    assert "UNUSED" not in said and "warptune tune" not in said
+
+    (tmp_path / "k.cu").write_text(source.replace("#define TILE 16\n", guard))
+    assert "warptune tune open.ini" in warptune("init", "k.cu", "-o", "open.ini").stdout
+    assert warptune.json("check", "open.ini", "--compile", "--arch", "sm_90")["compiled"] == 3
+
+
 def test_it_never_overwrites(warptune, tmp_path):
     (tmp_path / "fill.cu").write_text(SOURCE)
     (tmp_path / "fill.ini").write_text("mine")

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/line.h"
 #include "sweep/sweep.h"
-#include "sweep/text.h"
 #include "variant/starter.h"
 #include "variant/variant.h"
 

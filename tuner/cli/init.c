@@ -26,11 +26,25 @@ static bool write_new(const char *path, const char *text, GError **error) {
   return false;
 }
 
+static void print_notes(const char *text) {
+  for (const char *note = text; (note = strstr(note, "\n" STARTER_NOTE));) {
+    note += strlen("\n" STARTER_NOTE);
+    print_text("%.*s\n", (int)strcspn(note, "\n"), note);
+  }
+}
+
 static bool run_init(const Options *options, GError **error) {
   const char *source = options->operands[0];
   g_autofree char *path = options->output ? g_strdup(options->output) : beside_source(source);
   g_autofree char *text = starter_sweep(source, options->operands[1], path, error);
   if (!text || !write_new(path, text, error)) return false;
+  print_notes(text);
+  if (strstr(text, "[parameters]\n\n")) {
+    print_text(
+        "Wrote %s, but it has nothing to tune yet. Put a constant under #ifndef, remove %s, and run init again.\n",
+        path, path);
+    return true;
+  }
   g_autofree char *word = strpbrk(path, " '\"$&;()#*?") ? g_shell_quote(path) : g_strdup(path);
   print_text("Wrote %s. %s, then run:\n  warptune tune %s\n", path,
              strstr(text, "; WRONG") ? "Mend the lines marked WRONG and look over its guesses"

@@ -40,13 +40,19 @@ static bool read_buffer(const Loader *loader, const Entry *entry, const char *te
   if (facts.has_pointers) return entry_fail(entry, error, "%s holds a pointer, so it is passed by value only", type);
   buffer->structure = facts.structure;
 
-  g_autofree char *size = g_strndup(open + 1, close - open - 1);
+  g_autofree char *size = g_strstrip(g_strndup(open + 1, close - open - 1));
+  const char *fill = close + 1 + strspn(close + 1, " ,");
+  if (!*size && text_matches("(?i)^file\\b", fill))
+    return fill_read(loader, entry, fill, &facts, buffer, error) &&
+           (buffer->rows = lengths_of_buffer(loader, entry, buffer->fill_path, facts.lanes, error));
   g_auto(GStrv) lengths = text_split(size);
   if (!lengths[0] || g_strv_length(lengths) > 2 || close[1] == '[' || text_matches("^\\d+,\\d{3}$", size))
-    return entry_fail(entry, error, "write a buffer's size as [n] or [rows, columns], with no commas inside a number");
+    return entry_fail(entry, error,
+                      "write a buffer's size as [n] or [rows, columns], with no commas inside a number; only "
+                      "file(x.npy) can give it");
   buffer->rows = loader_expr(loader, entry, lengths[0], error);
   if (!buffer->rows || (lengths[1] && !(buffer->columns = loader_expr(loader, entry, lengths[1], error)))) return false;
-  return fill_read(loader, entry, close + 1 + strspn(close + 1, " ,"), &facts, buffer, error);
+  return fill_read(loader, entry, fill, &facts, buffer, error);
 }
 
 /* Finds the most words at the start of `text` that make a type, and returns what follows them. */

@@ -40,7 +40,10 @@ Expr *loader_expr(const Loader *loader, const Entry *entry, const char *text, GE
     entry_fail(entry, error, "a value is missing");
     return NULL;
   }
-  return check_limits_known(loader, origin, bare, error) ? expr_parse(bare, loader->scope, origin, error) : NULL;
+  g_autofree char *expanded = lengths_expand(loader, entry, bare, error);
+  return expanded && check_limits_known(loader, origin, expanded, error)
+             ? expr_parse(expanded, loader->scope, origin, error)
+             : NULL;
 }
 
 char *loader_path(const Loader *loader, const Entry *entry, const char *text, GFileTest kind, GError **error) {

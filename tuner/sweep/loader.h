@@ -32,6 +32,11 @@ Expr *loader_expr(const Loader *loader, const Entry *entry, const char *text, GE
 char *loader_path(const Loader *loader, const Entry *entry, const char *text, GFileTest kind, GError **error);
 bool name_check(const char *name, const char *origin, GError **error);
 
+/* `text` with each length(FILE) and length(FILE, AXIS) as a number. The caller frees it. */
+char *lengths_expand(const Loader *loader, const Entry *entry, const char *text, GError **error);
+/* How many elements of `lanes` numbers the .npy file holds. */
+Expr *lengths_of_buffer(const Loader *loader, const Entry *entry, const char *path, int lanes, GError **error);
+
 /* Reads an entry's list into the axis, without repeats. With `words`, what is no expression may be text. */
 bool values_read(Loader *loader, const Entry *entry, bool words, Axis *axis, GError **error);
 /* The index among the axis's values of the one that the entry gives, or -1. */
@@ -61,6 +66,9 @@ Argument *argument_need(const Sweep *sweep, const Entry *entry, const char *name
 /* Reads what follows a buffer's size. */
 bool fill_read(const Loader *loader, const Entry *entry, const char *text, const TypeFacts *facts, Argument *buffer,
                GError **error);
+
+/* Reads [kernel] options into the sweep. */
+bool options_read(const Loader *loader, const Entry *entry, GError **error);
 
 /* A new program with no source and no steps. */
 Program program_empty(void);

@@ -96,7 +96,7 @@ static bool assign(const Sweep *sweep, Loader *loader, const Entry *entry, int *
 }
 
 bool sweep_assign(const Sweep *sweep, const char *const *words, int *point, Value *size, GError **error) {
-  Loader loader = {0};
+  Loader loader = {.sweep = (Sweep *)sweep};
   g_autoptr(Scope) scope = loader.scope = scope_new();
   for (; *words; words++) {
     g_auto(GStrv) parts = g_strsplit(*words, "=", 2);

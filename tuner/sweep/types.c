@@ -51,6 +51,17 @@ static TypeFacts structure_facts(const Sweep *sweep, const Structure *structure)
   return facts;
 }
 
+/* C's name for a type that NumPy calls `name`; any other name as it is. */
+static char *from_numpy(const char *name) {
+  static const char *const names[][2] = {{"float16", "half"},     {"float32", "float"},      {"float64", "double"},
+                                         {"complex64", "float2"}, {"complex128", "double2"}, {"bool_", "bool"}};
+  g_autofree char *bare =
+      g_regex_replace_literal(text_pattern("^(np|numpy)\\.(?=\\w+[\\d_]$)"), name, -1, 0, "", 0, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+    if (g_str_equal(bare, names[i][0])) return g_strdup(names[i][1]);
+  return g_strconcat(bare, text_matches("^u?int(8|16|32|64)$", bare) ? "_t" : "", NULL);
+}
+
 char *type_find(const Sweep *sweep, const char *text, TypeFacts *facts) {
   g_autofree char *name = g_strstrip(g_regex_replace_literal(text_pattern("\\s+"), text, -1, 0, " ", 0, NULL));
   *facts = (TypeFacts){0};
@@ -62,13 +73,16 @@ char *type_find(const Sweep *sweep, const char *text, TypeFacts *facts) {
     *facts = structure_facts(sweep, structure);
     return g_steal_pointer(&name);
   }
-  g_autofree char *lower = g_ascii_strdown(name, -1);
-  return element_facts(lower, facts) ? g_steal_pointer(&lower) : NULL;
+  g_autofree char *lower = g_ascii_strdown(name, -1), *element = from_numpy(lower);
+  return element_facts(element, facts) ? g_steal_pointer(&element) : NULL;
 }
 
 bool type_fail(const Sweep *sweep, const Entry *entry, const char *text, GError **error) {
   if (axis_find(sweep->parameters, text) >= 0)
-    return entry_fail(entry, error, "%s is a parameter, but not all of its values are element types", text);
+    return entry_fail(
+        entry, error,
+        "%s is a parameter, but not all of its values are element types as CUDA spells them: float, half, uint8_t",
+        text);
   if (text_matches("\\*|\\bconst\\b", text))
     return entry_fail(entry, error, "leave out const and *: write a buffer as in float[n], and a value as float 2.5");
   g_auto(GStrv) spellings = element_spellings();

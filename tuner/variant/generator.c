@@ -237,6 +237,23 @@ static bool survey_arguments(Generator *generator, GError **error) {
   return true;
 }
 
+static bool gives_execution_space(const char *text) {
+  return g_regex_match_simple("__(device|global|constant|shared|managed)__|default-device|device-as-default", text,
+                              G_REGEX_RAW, 0);
+}
+
+static void find_host_code(Generator *generator) {
+  g_autoptr(GString) texts = g_string_new(NULL);
+  FOR_EACH (const char, option, generator->bundle->options) g_string_append(texts, option);
+  FOR_EACH (const Header, header, generator->bundle->headers) g_string_append(texts, header->text);
+  FOR_EACH (const Formula, derived, generator->sweep->derived) g_string_append(texts, expr_text(derived->expr));
+  FOR_EACH (const Axis, axis, generator->sweep->parameters)
+    for (char **text = axis->texts; *text; text++) g_string_append(texts, *text);
+  if (gives_execution_space(texts->str)) return;
+  generator->outline = outline_new(generator->bundle->text, "");
+  generator->host = host_code_find(generator->outline);
+}
+
 static bool prepare(Generator *generator, GError **error) {
   const Sweep *sweep = generator->sweep;
   if (!generator->program->source_path)
@@ -246,8 +263,9 @@ static bool prepare(Generator *generator, GError **error) {
   g_autoptr(GPtrArray) names = compiled_names(sweep);
   FOR_EACH (const Step, step, generator->program->steps) add_kernel(generator, step, names);
   if (!survey_parameters(generator, error) || !choose_macros(generator, names, error) ||
-      !survey_arguments(generator, error))
+      !survey_arguments(generator, error) || !template_check_copies(generator, error))
     return false;
+  find_host_code(generator);
   if (survey_has_word(generator->survey, TUNER_MACRO))
     g_ptr_array_add(generator->bundle->options, g_strconcat("-D", TUNER_MACRO, "=1", NULL));
   generator->hoist = hoist_new(generator->tokens, (int)strlen(generator->bundle->text), generator->macros);
@@ -281,6 +299,8 @@ void generator_free(Generator *generator) {
   tokens_free(generator->tokens);
   survey_free(generator->survey);
   hoist_free(generator->hoist);
+  host_code_free(generator->host);
+  g_clear_pointer(&generator->outline, outline_free);
   g_hash_table_unref(generator->macros);
   g_ptr_array_unref(generator->symbols);
   g_hash_table_unref(generator->data);

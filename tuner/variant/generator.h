@@ -4,6 +4,7 @@
 #include "variant/bundle.h"
 #include "variant/form.h"
 #include "variant/hoist.h"
+#include "variant/host.h"
 #include "variant/pieces.h"
 #include "variant/survey.h"
 
@@ -19,6 +20,8 @@ struct Generator {
   Token *tokens; /* of `scanned` */
   Survey *survey;
   Hoist *hoist;
+  Outline *outline; /* of the bundle's text; NULL, as is `host`, when the sweep may give execution spaces */
+  HostCode *host;
   Header *assertions_header;
 
   GHashTable *macros; /* the interned names of the parameters and derived values that are macros */
@@ -89,11 +92,16 @@ char *view_type(const Form *form, const Argument *buffer);
 /* rewrite.c */
 
 typedef enum {
-  REWRITE_READABLE = 1,    /* no #line, and generated code on lines of its own */
+  REWRITE_READABLE = 1,    /* no #line, generated code on lines of its own, and host code as it is */
   REWRITE_CPP_LINKAGE = 2, /* no extern "C" */
 } RewriteFlags;
 /* The bundle's text without what was hoisted, and with each WT_KERNEL written out. */
 char *rewrite_source(const Generator *generator, const Shape *shape, int flags, GError **error);
+
+/* copies.c */
+
+/* Refuses a template that would mean one thing as an array of structs, and another in other layouts. */
+bool template_check_copies(const Generator *generator, GError **error);
 
 /* assertions.c */
 

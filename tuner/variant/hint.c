@@ -6,7 +6,7 @@
 #include "expr/near.h"
 
 #define HIDE_HOST_CODE                                                                                                 \
-  "NVRTC compiles only device code: put host code and its includes between #ifndef __CUDACC_RTC__ and #endif."
+  "NVRTC compiles only device code: put what is for the host between #ifndef __CUDACC_RTC__ and #endif."
 
 static char *missing_header_hint(const Generator *generator, const char *log) {
   for (const Token *token = generator->tokens; token->kind != TOKEN_END; token++) {
@@ -14,8 +14,7 @@ static char *missing_header_hint(const Generator *generator, const char *log) {
     const char *name = token[1].text;
     g_autofree char *message = g_strdup_printf("open source file \"%.*s\"", (int)strcspn(name + 1, "\">"), name + 1);
     if (strstr(log, message))
-      return g_strdup_printf("%s:%d includes %s. If it is yours, add its folder to [kernel] include. If it is for the "
-                             "host: " HIDE_HOST_CODE,
+      return g_strdup_printf("%s:%d includes %s. If it is yours, add its folder to [kernel] include. " HIDE_HOST_CODE,
                              token->file, token->line, name);
   }
   if (!generator->survey->computes_include || !strstr(log, "open source file")) return NULL;
@@ -23,13 +22,33 @@ static char *missing_header_hint(const Generator *generator, const char *log) {
                   "among others with #if.");
 }
 
+static bool is_undefined(const char *log, const char *name) {
+  g_autofree char *message = g_strdup_printf("identifier \"%s\" is undefined", name);
+  return strstr(log, message);
+}
+
 static char *host_code_hint(const Generator *generator, const char *log) {
+  const GArray *host = generator->host ? generator->host->declarations : NULL;
+  for (guint i = 0; host && i < host->len; i++) {
+    const Span span = g_array_index(host, Span, i);
+    const Token *name = span_find(span, "( [ = {") - 1;
+    if (is_undefined(log, name->text))
+      return g_strdup_printf("%s:%d: %s is host code, which is left out. If kernels use it, mark it __device__.",
+                             name->file, name->line, name->text);
+  }
   if (!strstr(log, "JIT mode") && !strstr(log, "<<<")) return NULL;
-  for (const Token *token = generator->tokens; token->kind != TOKEN_END; token++)
-    if ((token_is(token, "main") && token_is(token + 1, "(")) ||
-        g_str_has_prefix(generator->scanned + token->start, "<<<"))
-      return g_strdup_printf("%s:%d has host code. " HIDE_HOST_CODE, token->file, token->line);
   return g_strdup(HIDE_HOST_CODE " A function that kernels call needs __device__.");
+}
+
+static char *record_hint(const Generator *generator, const char *log) {
+  if (!generator->is_template || (!strstr(log, "redeclaration") && !strstr(log, "already been"))) return NULL;
+  for (const Token *token = generator->tokens; token->kind != TOKEN_END; token++)
+    FOR_EACH (const Structure, record, generator->sweep->structures)
+      if (token_is(token, record->name) && (token_is(token + 1, "{") || token_is(token - 1, "}")))
+        return g_strdup_printf("%s:%d defines %s, which a template gets from [record %s] at %s. Remove yours, or put "
+                               "it in a namespace if host code needs it.",
+                               token->file, token->line, record->name, record->name, record->origin);
+  return NULL;
 }
 
 static char *kernel_name_hint(const Generator *generator, const char *log) {
@@ -48,11 +67,6 @@ static char *kernel_name_hint(const Generator *generator, const char *log) {
       "and a name in [symbols] must be a __constant__ or __device__ variable.");
 }
 
-static bool is_undefined(const char *log, const char *name) {
-  g_autofree char *message = g_strdup_printf("identifier \"%s\" is undefined", name);
-  return strstr(log, message);
-}
-
 static char *parameter_hint(const Generator *generator, const char *log) {
   FOR_EACH (const Axis, axis, generator->sweep->parameters)
     if (is_undefined(log, axis->name) &&
@@ -68,14 +82,16 @@ static char *parameter_hint(const Generator *generator, const char *log) {
   for (const Token *token = generator->tokens; strstr(log, "expected a") && token->kind != TOKEN_END; token++)
     if (g_hash_table_contains(generator->macros, token->text) && token_among(token + 1, "= ; , )") &&
         token_among(token - 1, "int unsigned long size_t bool float double auto"))
-      return g_strdup_printf("%s:%d declares %s, which the sweep makes a macro. Rename one of them.", token->file,
-                             token->line, token->text);
+      return g_strdup_printf(
+          "%s:%d declares %s, which the sweep makes a macro. To tune it, put these three lines in place "
+          "of that declaration: #ifndef %s, #define %s VALUE, #endif. Otherwise rename one of them.",
+          token->file, token->line, token->text, token->text, token->text);
   return NULL;
 }
 
 char *variant_compile_hint(const Generator *generator, const char *log) {
   char *(*const advisers[])(const Generator *, const char *) = {missing_header_hint, host_code_hint, parameter_hint,
-                                                                kernel_name_hint};
+                                                                record_hint, kernel_name_hint};
   char *hint = NULL;
   for (size_t i = 0; !hint && i < G_N_ELEMENTS(advisers); i++) hint = advisers[i](generator, log);
   return hint;

@@ -38,6 +38,14 @@ static bool integer_fits(Scalar scalar, int64_t value) {
   return !((value < 0 ? ~value : value) >> MIN(bits, 63));
 }
 
+bool scalar_holds(Scalar scalar, double value) {
+  uint64_t bits = 0;
+  if (scalar_is_real(scalar)) return round_real(scalar, value, &bits);
+  if (fabs(value) < 0x1p63) return integer_fits(scalar, (int64_t)value);
+  /* A bound this large was rounded, perhaps up to the first number that does not fit. */
+  return scalar == SCALAR_UINT64 ? value > 0 && value <= 0x1p64 : scalar == SCALAR_INT64 && fabs(value) == 0x1p63;
+}
+
 bool scalar_pack(Scalar scalar, const Expr *expr, const Value *environment, guint8 *bytes, GError **error) {
   double real = 0;
   int64_t integer = 0;

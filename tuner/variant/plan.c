@@ -1,6 +1,7 @@
 /* A variant's buffers, operands and launches at one size. */
 #include "variant/generator.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "model/error.h"
@@ -50,6 +51,22 @@ static bool describe_file(const Planner *planner, const Argument *argument, cons
   return *file;
 }
 
+static bool check_range(const Argument *argument, const Buffer *buffer, GError **error) {
+  const bool is_range = argument->fill == FILL_UNIFORM || argument->fill == FILL_INTEGERS;
+  if (!is_range && argument->fill != FILL_CONSTANT) return true;
+  FOR_EACH (const Strand, strand, buffer->layout->strands) {
+    /* A record's one fill serves all its members, so its flags and unsigned counts take what they can. */
+    if (argument->structure && (argument->fill != FILL_INTEGERS || strand->scalar == SCALAR_BOOL)) continue;
+    const bool whole = argument->fill == FILL_INTEGERS || !scalar_is_real(strand->scalar);
+    const double last = !is_range ? buffer->fill_a : whole ? ceil(buffer->fill_b) - 1 : buffer->fill_b;
+    const double extreme = scalar_holds(strand->scalar, buffer->fill_a) ? last : buffer->fill_a;
+    if (!scalar_holds(strand->scalar, extreme))
+      return error_set(error, ERROR_INPUT, "%s: %s: its fill reaches %.15g, which does not fit in the type %s",
+                       argument->origin, argument->name, extreme, scalar_name(strand->scalar));
+  }
+  return true;
+}
+
 static bool plan_fill(const Planner *planner, const Argument *argument, Buffer *buffer, GError **error) {
   if (argument->fill == FILL_FORMULA)
     return (buffer->formula = expr_spell(argument->fill_a, planner->environment, error));
@@ -59,7 +76,8 @@ static bool plan_fill(const Planner *planner, const Argument *argument, Buffer *
   if ((argument->fill == FILL_UNIFORM || argument->fill == FILL_INTEGERS) && !(buffer->fill_a < buffer->fill_b))
     return error_set(error, ERROR_INPUT, "%s: %s: no number is at least %g and below %g", argument->origin,
                      argument->name, buffer->fill_a, buffer->fill_b);
-  return describe_file(planner, argument, argument->fill_path, buffer->layout, &buffer->file, error);
+  return check_range(argument, buffer, error) &&
+         describe_file(planner, argument, argument->fill_path, buffer->layout, &buffer->file, error);
 }
 
 static bool plan_buffer(const Planner *planner, const Argument *argument, GError **error) {

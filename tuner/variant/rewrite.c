@@ -12,7 +12,8 @@ typedef struct {
   const Shape *shape;
   bool readable;
   GString *out;
-  int copied; /* bytes of the source that are dealt with */
+  int copied;                      /* bytes of the source that are dealt with */
+  guint next_host, next_constexpr; /* the first spans of host code that do not lie behind */
 } Rewriter;
 
 /* Puts `text` in place of the source's bytes from `start` to `end`. */
@@ -166,11 +167,30 @@ static void rewrite_directive(Rewriter *rewriter, const Token *directive) {
   }
 }
 
+/* The span that holds the token, or NULL. Tokens must come in order. */
+static const Span *span_around(const GArray *spans, guint *next, const Token *token) {
+  for (; *next < spans->len; ++*next) {
+    const Span *span = &g_array_index(spans, Span, *next);
+    if (token->start < span->end[-1].end) return token->start >= span->first->start ? span : NULL;
+  }
+  return NULL;
+}
+
+/* Directives within host code stay. */
+static void rewrite_host_code(Rewriter *rewriter, const Token *token) {
+  const HostCode *host = rewriter->generator->host;
+  if (!host || rewriter->readable || token->in_directive) return;
+  const Span *function = span_around(host->constexprs, &rewriter->next_constexpr, token);
+  if (function && token->start == function->first->start) replace(rewriter, token->start, token->start, "__device__ ");
+  if (span_around(host->declarations, &rewriter->next_host, token)) replace(rewriter, token->start, token->end, "");
+}
+
 char *rewrite_source(const Generator *generator, const Shape *shape, int flags, GError **error) {
   g_autoptr(GString) out = g_string_new(NULL);
-  Rewriter rewriter = {generator, shape, flags & REWRITE_READABLE, out, 0};
+  Rewriter rewriter = {generator, shape, flags & REWRITE_READABLE, out, 0, 0, 0};
   const int length = (int)strlen(generator->bundle->text);
   for (const Token *token = generator->tokens; token->start < length; token++) {
+    if (token->start >= rewriter.copied) rewrite_host_code(&rewriter, token);
     if (token->start < rewriter.copied) continue;
     if (token->kind == TOKEN_DIRECTIVE) rewrite_directive(&rewriter, token);
     if (token_is(token, "WT_KERNEL") && !rewrite_kernel(&rewriter, &token, error)) return NULL;

@@ -6,20 +6,26 @@
 #include "model/error.h"
 #include "model/resource.h"
 #include "variant/bundle.h"
+#include "variant/host.h"
 #include "variant/starter_draft.h"
 
 enum { NOTE_COLUMN = 44, MOST_EXPANSIONS = 64 };
 
 static const char *const blank_marks[BLANK_COUNT] = {
-    [BLANK_KERNEL] = "@kernel@\n",   [BLANK_PROBLEM] = "@problem@\n",         [BLANK_PARAMETERS] = "@parameters@\n",
-    [BLANK_LAUNCH] = "@launch@\n",   [BLANK_CONSTRAINTS] = "@constraints@\n", [BLANK_ARGUMENTS] = "@arguments@\n",
-    [BLANK_RECORDS] = "@records@\n", [BLANK_SYMBOLS] = "@symbols@\n",         [BLANK_BASELINE] = "@baseline@\n",
+    [BLANK_NOTES] = "@notes@\n",           [BLANK_KERNEL] = "@kernel@\n",   [BLANK_PROBLEM] = "@problem@\n",
+    [BLANK_PARAMETERS] = "@parameters@\n", [BLANK_LAUNCH] = "@launch@\n",   [BLANK_CONSTRAINTS] = "@constraints@\n",
+    [BLANK_ARGUMENTS] = "@arguments@\n",   [BLANK_RECORDS] = "@records@\n", [BLANK_SYMBOLS] = "@symbols@\n",
+    [BLANK_BASELINE] = "@baseline@\n",
 };
 
 void draft_line(Draft *draft, Blank blank, const char *key, const char *value, const char *note) {
   g_autofree char *line = g_strdup_printf("%s = %s", key, value);
   g_string_append_printf(draft->blanks[blank], "%-*s%s%s\n", note ? NOTE_COLUMN : 0, line, note ? " ; " : "",
                          note ? note : "");
+}
+
+void draft_note(Draft *draft, const char *line) {
+  g_string_append_printf(draft->blanks[BLANK_NOTES], STARTER_NOTE "%s\n", line);
 }
 
 bool name_suggests(const char *name, const char *pattern) {
@@ -111,6 +117,14 @@ static Outline *read_outline(const char *path, GError **error) {
   return bundle ? outline_new(bundle->text, path) : NULL;
 }
 
+static void note_host_code(Draft *draft) {
+  g_autoptr(HostCode) host = host_code_find(draft->outline);
+  if (!host->declarations->len) return;
+  const Token *first = g_array_index(host->declarations, Span, 0).first;
+  draft_note(draft, interned("Host code, from %s:%d on, is left out when tuning and needs no edit.", first->file,
+                             first->line));
+}
+
 char *starter_sweep(const char *source_path, const char *kernel, const char *sweep_path, GError **error) {
   g_autoptr(Outline) outline = read_outline(source_path, error);
   g_autoptr(GPtrArray) parameters = g_ptr_array_new();
@@ -119,6 +133,7 @@ char *starter_sweep(const char *source_path, const char *kernel, const char *swe
   if (!outline || !(draft.kernel = choose_kernel(outline, source_path, kernel, error))) return NULL;
   for (int i = 0; i < BLANK_COUNT; i++) draft.blanks[i] = g_string_new(NULL);
   draft_line(&draft, BLANK_KERNEL, "source", source_value(source_path, sweep_path), NULL);
+  note_host_code(&draft);
   guess_parameters(&draft);
   guess_launch(&draft);
   const bool has_output = guess_arguments(&draft);

@@ -6,7 +6,7 @@
 
 enum { MOST_ALIASES = 16, MOST_LISTED_VALUES = 256 };
 
-typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_ADD = 4 } Access;
+typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_ADD = 4, ACCESS_UNKNOWN = 8 } Access;
 
 typedef struct {
   Draft *draft;
@@ -92,8 +92,9 @@ static int access_at(const Token *name, const Token *end) {
   const Token *before = token_is(name - 1, ".") ? name - 3 : name - 1, *after = name + 1;
   if (g_str_has_prefix((before - token_is(before, "&") - 1)->text, "atomic")) return ACCESS_ADD;
   if (token_is(before, "&") && token_is(before - 2, "__ldg")) return ACCESS_READ;
+  if (token_is(before - 3, "load_matrix_sync")) return ACCESS_READ;
   const bool is_element = token_among(after, "[ ->") || token_is(before, "*");
-  if (!is_element || (token_is(before, "&") && !token_is(before - 1, "&"))) return ACCESS_READ | ACCESS_WRITE;
+  if (!is_element || (token_is(before, "&") && !token_is(before - 1, "&"))) return ACCESS_UNKNOWN;
   while (after < end && token_among(after, "[ . ->"))
     after = token_is(after, "[") ? span_find((Span){after + 1, end}, "]") + 1 : after + 2;
   if (token_is(after, "=")) return token_is(after + 1, "=") ? ACCESS_READ : ACCESS_WRITE;
@@ -137,9 +138,10 @@ static void add_buffer(Guesser *guesser, const char *name, const Variable *point
   const char *fill = access == ACCESS_WRITE ? "" : access == ACCESS_ADD ? " zeros" : guess_fill(draft, name, type);
   draft_line(draft, BLANK_ARGUMENTS, name,
              interned("%s %s[%s%s]%s", role, type, draft->elements, g_str_equal(fill, " iota") ? " + 1" : "", fill),
-             access == ACCESS_ADD ? "guess: the kernel adds to it"
-             : pointer->is_const  ? NULL
-                                  : interned("guess: %s, from how the kernel uses it", role));
+             access == ACCESS_ADD      ? "guess: the kernel adds to it"
+             : access & ACCESS_UNKNOWN ? "guess: init cannot tell; make it in if only read, out if only written"
+             : pointer->is_const       ? NULL
+                                       : interned("guess: %s, from how the kernel uses it", role));
 }
 
 static const char *guess_number(const Draft *draft, const char *name, const char *type) {

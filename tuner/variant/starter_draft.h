@@ -1,10 +1,11 @@
 /* A first sweep while it is being guessed. Every string is interned. */
 #pragma once
 
-#include "variant/starter_outline.h"
+#include "variant/outline.h"
 
 /* The blanks of resources/starter.ini. */
 typedef enum {
+  BLANK_NOTES,
   BLANK_KERNEL,
   BLANK_PROBLEM,
   BLANK_PARAMETERS,
@@ -28,6 +29,7 @@ typedef struct {
 
 /* Adds `key = value ; note` to a blank. `note` may be NULL. */
 void draft_line(Draft *draft, Blank blank, const char *key, const char *value, const char *note);
+void draft_note(Draft *draft, const char *line);
 /* Whether `pattern` is found in `name`, in any letter case. */
 bool name_suggests(const char *name, const char *pattern);
 /* The first of `names` in which `pattern` is found, or NULL. */

@@ -101,9 +101,10 @@ static const char *guess_block(Draft *draft, int dimension, int dimensions, cons
   while (draft_has_parameter(draft, interned("%s", block)) ||
          g_hash_table_contains(draft->outline->meanings, interned("%s", block)))
     block = interned("%s_", block);
-  const char *values = dimensions == 1 ? "32, 64, 128, 256, 512, 1024" : dimension == 0 ? "16, 32, 64" : "1, 2, 4, 8";
+  const char *values = dimensions == 1 ? "32, 64, 128, 256, 512, 1024" : dimension == 0 ? "32, 64, 128" : "1, 2, 4, 8";
   const char *usual = dimensions == 1 ? "256" : dimension == 0 ? "32" : "4";
-  draft_parameter(draft, interned("%s", block), values, bound ? NULL : usual, "guess: the kernel works with any block");
+  draft_parameter(draft, interned("%s", block), values, bound ? NULL : usual,
+                  "guess: keep those that the kernel allows");
   return block;
 }
 
@@ -134,6 +135,34 @@ static const char *guess_grid(const Draft *draft, int dimension, int dimensions,
   return interned(strchr(covered, ' ') ? "ceil(%s / (%s))" : "ceil(%s / %s)", extent, covered);
 }
 
+/* A constant named like a block's shape that the launch leaves out, in a kernel that never asks for its block. */
+static const char *unplaced_shape(const Draft *draft, const char *launch) {
+  const Span body = draft->kernel->body;
+  if (span_has(body, "blockDim")) return NULL;
+  for (const Token *token = body.first; token < body.end; token++) {
+    const char *value = token->kind == TOKEN_WORD ? draft_expression(draft, (Span){token, token + 1}) : NULL;
+    if (value && name_suggests(token->text, "^block") && !strstr(launch, value)) return token->text;
+  }
+  return NULL;
+}
+
+/* Is an index over the whole grid divided by a constant, as when several threads share a row? */
+static bool shares_items(const Draft *draft) {
+  const Span body = draft->kernel->body;
+  const char *index = NULL;
+  for (const Token *token = body.first; token < body.end; token++) {
+    const bool names_index = token_is(token + 1, "=") && token->kind == TOKEN_WORD;
+    if (names_index && span_has((Span){token, span_find((Span){token, body.end}, "; ,")}, "blockIdx"))
+      index = token->text;
+    const bool groups = token_is(token, "(") && token_is(token + 1, "blockIdx");
+    const Token *after = groups ? token_closing(token) + 1 : token->text == index ? token + 1 : NULL;
+    if (after && ((token_is(after, "/") && !g_ptr_array_find(draft->sizes, after[1].text, NULL)) ||
+                  (token_is(after, ">") && token_is(after + 1, ">"))))
+      return true;
+  }
+  return false;
+}
+
 void guess_launch(Draft *draft) {
   const Kernel *kernel = draft->kernel;
   const int block_rank = kernel_dimensions(kernel, "threadIdx"), grid_rank = kernel_dimensions(kernel, "blockIdx");
@@ -151,11 +180,16 @@ void guess_launch(Draft *draft) {
   if (!is_fixed)
     draft_line(draft, BLANK_CONSTRAINTS, "fits",
                interned("%s <= %s", threads, bound && bound != threads ? bound : "1024"), NULL);
-  draft_line(draft, BLANK_LAUNCH, "block", blocks, is_fixed ? "guess: the source fixes it" : "guess");
+  const char *unplaced = unplaced_shape(draft, interned("%s %s", blocks, grids));
+  draft_line(draft, BLANK_LAUNCH, "block", blocks,
+             unplaced ? interned("WRONG, likely: init cannot tell where %s belongs; copy your own launch", unplaced)
+                      : "guess: compare it with your own launch");
   const bool cooperates = span_has(kernel->body, "this_grid") && span_has(kernel->body, "sync (");
   draft_line(draft, BLANK_LAUNCH, "grid", cooperates ? "16" : grids,
              cooperates ? "guess: all must be on the card at once; try DEVICE_SMS"
-                        : "guess: it must cover the problem");
+             : shares_items(draft)
+                 ? "WRONG, likely: threads share an item, and init cannot tell how; copy your own launch"
+                 : "guess: it must cover the problem");
   if (cooperates) draft_line(draft, BLANK_LAUNCH, "cooperative", "true", "guess: the whole grid waits for itself");
   if (span_has(kernel->body, "this_cluster") && !span_has(kernel->head, "__cluster_dims__"))
     draft_line(draft, BLANK_LAUNCH, "cluster", "2", "guess: blocks to a cluster");

@@ -243,6 +243,30 @@ static void add_macro(Draft *draft, const char *name, int use, int definitions, 
   }
 }
 
+/* The number that the source gives a macro or constant of this name, unless it seems to change the result; or NULL. */
+static const Token *fixed_value(const Draft *draft, const char *name) {
+  const Span *value = g_hash_table_lookup(draft->outline->meanings, name);
+  if (!value || draft_has_parameter(draft, name) || name_suggests(name, SHAPES_THE_RESULT "|" FOREIGN_MACRO))
+    return NULL;
+  const int bracketed = token_is(value->first, "(");
+  const Token *number = value->first + bracketed;
+  return number + 1 + bracketed == value->end && name_suggests(number->text, "^\\d+[ul]*$") ? number : NULL;
+}
+
+static void note_fixed(Draft *draft, const Uses *uses) {
+  int noted = 0;
+  FOR_EACH (char, name, uses->names) {
+    const Token *value = fixed_value(draft, name);
+    if (!value || !(GPOINTER_TO_INT(g_hash_table_lookup(uses->flags, name)) & (USE_VALUE | USE_TESTED))) continue;
+    if (noted++ == MOST_VARIED) break;
+    draft_note(draft,
+               interned("%s is fixed at %s:%d. To tune it, write there instead:", name, value->file, value->line));
+    draft_note(draft, interned("  #ifndef %s", name));
+    draft_note(draft, interned("  #define %s %s", name, value->text));
+    draft_note(draft, "  #endif");
+  }
+}
+
 void guess_parameters(Draft *draft) {
   add_name(draft);
   g_autoptr(GHashTable) flags = g_hash_table_new(NULL, NULL);
@@ -255,5 +279,6 @@ void guess_parameters(Draft *draft) {
       add_macro(draft, name, GPOINTER_TO_INT(g_hash_table_lookup(flags, name)), survey_macro_use(survey, name),
                 options);
   survey_free(survey);
+  note_fixed(draft, &(Uses){flags, names});
   if (options->len) draft_line(draft, BLANK_KERNEL, "options", options->str, NULL);
 }

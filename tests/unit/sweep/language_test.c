@@ -151,6 +151,14 @@ static void test_mistakes(void) {
       {KERNEL "[timing]\ntimeout = abc", "*expected seconds*"},
       {KERNEL "[timing]\ntimeout = 0", "*expected seconds*"},
       {KERNEL "[kernel]\noptions = -D{Q}", "*{Q} is neither*"},
+      {KERNEL "[kernel]\noptions = -O3 --use-fast-math", "s.ini:10: options: --use-fast-math is not an option*"},
+      {KERNEL "[kernel]\noptions = -gencode arch=compute_80,code=sm_80", "*leave out -gencode*arch = sm_90a"},
+      {KERNEL "[kernel]\noptions = -Xcompiler -Wall,-DA", "*hides a -D*"},
+      {KERNEL "[kernel]\noptions = -Xptxas", "*needs a value"},
+      {KERNEL "[kernel]\noptions = {O}\n[parameters]\nO = \"\", -O3", "s.ini:12: O: -O3 is not an option*"},
+      {KERNEL "z = in float[] zeros", "*only file(x.npy) can give it"},
+      {KERNEL "z = in float[] file(k.cu)", "s.ini:9: z: *k.cu is no .npy file*"},
+      {KERNEL "z = int length(x.npy)", "s.ini:9: z: *x.npy is not in the .npy format*"},
       {KERNEL "[step a]", "*leave out [kernel]'s name"},
       {KERNEL "x = in float[1]\n[check]\nexpected_x = x.npy", "*x is not compared*"},
       {"[kernel]\nsource = k.cu\nname = k", "s.ini:1: [launch] needs block*"},
@@ -158,6 +166,27 @@ static void test_mistakes(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) assert_refused(cases[i][0], NULL, cases[i][1]);
   assert_refused(KERNEL, "arguments.y=in float[4]", "s.ini:7: no buffer in [arguments] is out or inout*");
   assert_refused(KERNEL, "kernel.name=k; int x", "*a kernel's name*");
+}
+
+static void test_an_nvcc_line(void) {
+  g_autoptr(Sweep) sweep = fixture_load(
+      KERNEL "[kernel]\noptions = -O3 -g -std c++17 --expt-relaxed-constexpr -Xcompiler -fPIC,-O2 -Xptxas -O2 -lcublas "
+             "-lineinfo -Werror all-warnings -Wno-deprecated-gpu-targets -isystem headers -D A -c -o k.o",
+      NULL);
+  g_autoptr(GString) kept = g_string_new(NULL);
+  FOR_EACH (const char, option, sweep->options) g_string_append_printf(kept, "%s ", option);
+  g_assert_cmpstr(kept->str, ==, "-std=c++17 -Xptxas -O2 -lineinfo -I headers -D A ");
+}
+
+static void test_numpy_types(void) {
+  static const char *const cases[][2] = {
+      {"in float16[4]", "half"},  {"np.float32 1", "float"},    {"in float64[4]", "double"}, {"uint8 1", "uint8_t"},
+      {"in int64[4]", "int64_t"}, {"complex64 0, 1", "float2"}, {"in int4[4]", "int4"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strconcat(KERNEL "z = ", cases[i][0], NULL);
+    g_autoptr(Sweep) sweep = fixture_load(text, NULL);
+    g_assert_cmpstr(((const Argument *)sweep->arguments->pdata[1])->type, ==, cases[i][1]);
+  }
 }
 
 static void test_text_stays_in_its_define(void) {
@@ -195,5 +224,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/language/sizes_and_assignment", test_sizes_and_assignment);
   g_test_add_func("/language/mistakes", test_mistakes);
   g_test_add_func("/language/text_stays_in_its_define", test_text_stays_in_its_define);
+  g_test_add_func("/language/an-nvcc-line", test_an_nvcc_line);
+  g_test_add_func("/language/numpy-types", test_numpy_types);
   return fixture_run();
 }

@@ -56,12 +56,31 @@ static void test_mistakes(void) {
       {"in float[n - 1] zeros", "must be at least 1"},
       {"in double[n * 2**40, 2**40] zeros", "more than any memory holds"},
       {"in float[n] uniform(n, 0)", "no number is at least 1 and below 0"},
+      {"in uint8_t[n] integers(0, 257)", "reaches 256, which does not fit in the type unsigned char"},
+      {"in unsigned[n] integers(-1, 1)", "reaches -1"},
+      {"in Mixed[n] integers(0, 300)", "reaches 299"},
+      {"in half[n] uniform(0, 1e5)", "does not fit"},
+      {"in short[n] constant(2**15)", "does not fit"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Fixture) fixture = with_argument(cases[i][0]);
     g_assert_null(fixture_plan(fixture, ""));
     assert_contains(fixture->error->message, "s.ini:12");
     assert_contains(fixture->error->message, cases[i][1]);
+  }
+}
+
+static void test_fills_may_span_their_type(void) {
+  static const char *const cases[] = {"in uint8_t[n] integers(0, 256)",
+                                      "in char[n] integers(-128, 128)",
+                                      "in bool[n]",
+                                      "in uint64_t[n] integers(0, 2.0**64)",
+                                      "in int64_t[n] integers(-2.0**63, 2.0**63)",
+                                      "in Mixed[n] uniform(-1000, 1000)"};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = with_argument(cases[i]);
+    g_autoptr(Plan) plan = fixture_plan(fixture, "");
+    g_assert_no_error(fixture->error);
   }
 }
 
@@ -145,6 +164,30 @@ static void test_npy(void) {
   }
 }
 
+static void test_lengths_from_a_file(void) {
+  static const char *const cases[][2] = {
+      {"float2[]", "1 x 12"},
+      {"float[]", "1 x 24"},
+      {"float2[length(x.npy), length('x.npy', 1)]", "3 x 4"},
+      {"float[2 * length(x.npy, 2) * 6]", "1 x 24"},
+      {"float[length(x.npy, 3)]", "s.ini:5: x: x.npy has shape (3, 4, 2), and so no axis 3"},
+      {"Five[]", "no whole number of this type's elements"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = with_npy("float[24]", 1, "'<f4'", "False", "(3, 4, 2)");
+    g_autofree char *sections =
+        g_strdup_printf("[arguments]\nx = inout %s file(x.npy)\n[record Five]\nv = float[5]\n", cases[i][0]);
+    g_autofree char *text = fixture_sweep(sections), *path = g_build_filename(fixture->folder, "s.ini", NULL);
+    fixture_write(fixture, "s.ini", text, -1);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Sweep) sweep = sweep_load(path, NULL, NULL, &error);
+    if (sweep) fixture_reload(fixture);
+    g_autoptr(Plan) plan = sweep ? fixture_plan(fixture, "") : NULL;
+    const Layout *layout = plan ? ((Buffer *)plan->buffers->pdata[0])->layout : NULL;
+    g_autofree char *size = layout ? g_strdup_printf("%d x %d", (int)layout->rows, (int)layout->columns) : NULL;
+    assert_contains(error ? error->message : size, cases[i][1]);
+  }
+}
+
 static void test_npy_mistakes(void) {
   static const char *const cases[][5] = {
       {"float[3, 4]", "'<f4'", "False", "(4, 3)", "has shape (4, 3), but the buffer needs (3, 4)"},
@@ -185,6 +228,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/plan/symbols-pointers-and-reference", test_symbols_pointers_and_reference);
   g_test_add_func("/plan/npy", test_npy);
   g_test_add_func("/plan/npy-mistakes", test_npy_mistakes);
+  g_test_add_func("/plan/lengths-from-a-file", test_lengths_from_a_file);
   g_test_add_func("/plan/raw", test_raw);
+  g_test_add_func("/plan/fills-may-span-their-type", test_fills_may_span_their_type);
   return g_test_run();
 }

@@ -180,14 +180,76 @@ static void test_no_macro_carries_over(void) {
   g_assert_true(!group->cubin && !group->inseparable);
 }
 
+static void test_usual_includes(void) {
+  g_autoptr(Fixture) fixture =
+      fixture_kernel("#include <cuda.h>\n#include <cudaTypedefs.h>\n#include <cuda_runtime_api.h>\n#include "
+                     "\"device_launch_parameters.h\"\n"
+                     "#include <curand_kernel.h>\n#include <cuda/barrier>\n#include <time.h>\n#include <cublas_v2.h>\n"
+                     "static_assert(CUDA_VERSION >= 12000 && sizeof(CUtensorMap) == 128, \"\");\n"
+                     "__global__ void k(float *y) { curandState s; curand_init(1, 0, 0, &s); *y = curand(&s) + "
+                     "CU_TENSOR_MAP_SWIZZLE_128B; }",
+                     "");
+  assert_compiles(fixture, "");
+}
+
+/* Does the source compile to the machine code of a kernel that stores N? */
+static void assert_stores_n(const char *source, const char *sections) {
+  g_autoptr(Fixture) plain = fixture_kernel(KERNEL("N"), TWO_VALUES);
+  g_autoptr(Fixture) fixture = fixture_kernel(source, sections);
+  g_autoptr(Binary) wanted = fixture_binary(plain, "N=2");
+  g_autoptr(Binary) got = fixture_binary(fixture, "N=2");
+  g_assert_cmpstr(got->log, ==, NULL);
+  g_assert_cmpstr(got->code, ==, wanted->code);
+}
+
+static void test_ndebug(void) {
+  assert_stores_n("#define NDEBUG\n#include <assert.h>\n" KERNEL("N; assert(y[1] > 0)"), TWO_VALUES);
+}
+
+static void test_host_code_is_left_out(void) {
+  assert_stores_n("#include <iostream>\n#include <vector>\n#include <chrono>\nusing namespace std;\nusing std::cout;\n"
+                  "#define REAL float\ntypedef std::vector<float> Floats;\n"
+                  "struct Timer { chrono::steady_clock::time_point start; double stop(); };\n"
+                  "double Timer::stop() { return 0; }\nstatic float *y, data[N];\nconst char *label = \"}\";\n"
+                  "inline REAL k(const Floats &x);\nconstexpr int same(int n) { return n; }\n"
+                  "namespace { template <int M> __host__ void run() { k<<<1, M>>>(y); } }\n"
+                  "extern \"C\" int main() {\n#define LATE same(N)\n#if N\n  cout << 1;\n#endif\n}\n"
+                  "static_assert(__LINE__ == 21, \"\");\n" KERNEL("LATE"),
+                  TWO_VALUES);
+}
+
+static void test_device_code_is_kept(void) {
+  static const char *const sources[] = {
+      "#define BOTH __host__ __device__\nBOTH int f() { return N; }\n",
+      "#define MAKE(name) __device__ int name()\nMAKE(f) { return N; }\n",
+      "__device__ int f();\nint f() { return N; }\n",
+      "template <int M> __device__ int g() { return 0; }\ntemplate <> __device__ int g<2>() { return 2; }\n#define f "
+      "g<N>\n",
+      "template <bool> struct If { typedef int type; };\nIf<N == 2>::type __device__ f() { return N; }\n",
+      "const int a(N), b = 0;\nstatic const int c = a + b;\n__device__ int f() { return c; }\n",
+      "struct S { int n;\n#ifndef __CUDACC_RTC__\nstd::string name();\n#endif\n};\n__device__ int f() { return S{N}.n; "
+      "}\n",
+      "#define LOOP for (int i = 0; i < 1; i++) {\nstatic __device__ int f() { int n = 0; LOOP } n = N; return n; }\n",
+      "__device__ int f() { int n = 0;\n#if N == 1\nreturn 1; }\n#else\nn = N; return n; }\n#endif\n",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+    g_autofree char *source = g_strconcat(sources[i], KERNEL("f()"), NULL);
+    assert_stores_n(source, TWO_VALUES);
+  }
+  assert_stores_n("on int f() { return N; }\n" KERNEL("f()"), "options = -Don=__device__\n" TWO_VALUES);
+  assert_stores_n("int f() { return N; }\n" KERNEL("f()"), "options = -default-device\n" TWO_VALUES);
+}
+
 static void test_hints(void) {
   static const char *const cases[][2] = {
-      {"#include <iostream>\n" KERNEL("1"), "k.cu:1 includes <iostream>"},
-      {KERNEL("1") "int main() { k<<<1, 1>>>(0); }", "k.cu:2 has host code"},
+      {"#include <opencv2/core.hpp>\n" KERNEL("1"), "k.cu:1 includes <opencv2/core.hpp>"},
+      {"\nfloat helper() { return 1; }\n" KERNEL("helper()"), "k.cu:2: helper is host code"},
+      {"struct S { int f() { return 1; } };", "#ifndef __CUDACC_RTC__"},
       {"__global__ void ks(float *y) {}", "no kernel named ks2 (did you mean ks?)"},
       {"namespace n { __global__ void ks2(float *y) {} }", "needs its namespaces"},
       {"template <int N> struct S;\n" KERNEL("N"), "N is no macro"},
       {"__global__ void ks2(float *y) { int N = 1; }", "k.cu:1 declares N"},
+      {"const int N = 32;", "#ifndef N, #define N VALUE"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Fixture) fixture = fixture_kernel(cases[i][0], "name = ks2\n" TWO_VALUES);
@@ -211,6 +273,10 @@ int main(int argc, char **argv) {
   g_test_add_func("/source/beside-libraries", test_beside_libraries);
   g_test_add_func("/source/what-may-be-grouped", test_what_may_be_grouped);
   g_test_add_func("/source/no-macro-carries-over", test_no_macro_carries_over);
+  g_test_add_func("/source/usual-includes", test_usual_includes);
+  g_test_add_func("/source/ndebug", test_ndebug);
+  g_test_add_func("/source/host-code-is-left-out", test_host_code_is_left_out);
+  g_test_add_func("/source/device-code-is-kept", test_device_code_is_kept);
   g_test_add_func("/source/hints", test_hints);
   return g_test_run();
 }

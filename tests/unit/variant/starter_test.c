@@ -20,6 +20,7 @@ static void assert_starts(const char *source, const char *kernel, const char *li
   g_assert_no_error(error);
   g_autoptr(GRegex) comment = g_regex_new(" *;.*", 0, 0, NULL);
   g_autofree char *bare = g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL);
+  g_assert_null(strstr(text, "WRONG"));
   g_auto(GStrv) wanted = g_strsplit(lines, "\n", -1);
   for (char **line = wanted; *line; line++) {
     g_autofree char *whole = g_strconcat("\n", *line, "\n", NULL);
@@ -101,6 +102,23 @@ static void test_launch_from_the_index(void) {
                 NULL, "WIDE = 1, 2, 4\ngrid = ceil(width / (THREADS_X * WIDE)), ceil(height / (THREADS_Y * TALL))");
 }
 
+static void test_doubts_are_said(void) {
+  static const char *const cases[][2] = {
+      {"y[(blockIdx.y * TILE + threadIdx.y + BLOCK_ROWS) * n + blockIdx.x * TILE + threadIdx.x] = 1;",
+       "*\nblock = TILE, TILE *; WRONG, likely: init cannot tell where BLOCK_ROWS belongs*"},
+      {"int t = blockIdx.x * blockDim.x + threadIdx.x; y[t / LANES] = 1;", "*; WRONG, likely: threads share an item*"},
+      {"y[(blockIdx.x * blockDim.x + threadIdx.x) / warpSize + threadIdx.y] = 1;",
+       "*THREADS_X = 32, 64, 128 *; WRONG*"},
+      {"load_matrix_sync(f, x + n, n); helper(y);", "*\ny = inout *init cannot tell*\nx = in *"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Fixture) fixture = fixture_kernel("", "");
+    g_autofree char *source = g_strdup_printf("__global__ void k(float *y, float *x, int n) { %s }", cases[i][0]);
+    g_autofree char *text = try_start(fixture, source, NULL, NULL);
+    if (!g_pattern_match_simple(cases[i][1], text)) g_error("%s does not match: %s", cases[i][1], text);
+  }
+}
+
 static void test_refusals(void) {
   static const char *const cases[][3] = {
       {"__global__ void declared(int *);", NULL, "defines no __global__"},
@@ -124,6 +142,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/starter/sparse", test_sparse);
   g_test_add_func("/starter/sizes_in_a_struct", test_sizes_in_a_struct);
   g_test_add_func("/starter/launch_from_the_index", test_launch_from_the_index);
+  g_test_add_func("/starter/doubts_are_said", test_doubts_are_said);
   g_test_add_func("/starter/refusals", test_refusals);
   return g_test_run();
 }

@@ -44,6 +44,35 @@ static void test_layouts_agree(void) {
   assert_compiles(fixture, "");
 }
 
+static Fixture *with_statement(const char *statement, const char *layouts) {
+  g_autofree char *source = g_strdup_printf("WT_KERNEL(k) {\n  %s\n}", statement);
+  g_autofree char *sections =
+      g_strdup_printf("[record B]\nx = real\n[generate]\nlayout = %s\n[arguments]\np = inout B[4]\n", layouts);
+  return fixture_kernel(source, sections);
+}
+
+static void test_copies_mean_the_same_in_every_layout(void) {
+  static const char *const refused[] = {"auto b = p[0];", "const auto b{p[p[0].x > 0]};", "auto &b = p[0];",
+                                        "B &b = p[0];"};
+  for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
+    g_autoptr(Fixture) varied = with_statement(refused[i], "aos, soa");
+    assert_contains(varied->error->message, "k.cu:2: ");
+    assert_contains(varied->error->message, "write `B b` for a copy");
+    g_autoptr(Fixture) fixed = with_statement(refused[i], "aos");
+    g_assert_no_error(fixed->error);
+  }
+  g_autoptr(Fixture) sound = with_statement("B b = p[0]; auto &&c = p[1]; auto x = p[2].x; c.x = b.x + x;", "aos, soa");
+  assert_compiles(sound, "layout=aos");
+  assert_compiles(sound, "layout=soa");
+}
+
+static void test_own_struct(void) {
+  g_autoptr(Fixture) fixture = with_statement("}\nstruct B { float x; };\nnamespace {", "aos");
+  g_autoptr(Binary) binary = fixture_binary(fixture, "");
+  g_autofree char *hint = variant_compile_hint(fixture->generator, binary->log);
+  assert_contains(hint, "k.cu:3 defines B, which a template gets from [record B]");
+}
+
 static void test_soa_operands(void) {
   g_autoptr(Fixture) fixture =
       fixture_kernel("WT_KERNEL(k) {}", RECORD "[generate]\nlayout = soa\n[arguments]\np = out P[350]\n");
@@ -162,5 +191,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/template/record-with-pointer", test_record_with_pointer);
   g_test_add_func("/template/mistakes", test_mistakes);
   g_test_add_func("/template/shipped-sweeps", test_shipped_sweeps);
+  g_test_add_func("/template/copies", test_copies_mean_the_same_in_every_layout);
+  g_test_add_func("/template/own-struct", test_own_struct);
   return g_test_run();
 }

@@ -1,4 +1,4 @@
-/* The declarations of a source that a first sweep needs. No macro is expanded and both sides of an #if are read, so
+/* The declarations of a source. No macro is expanded and both sides of an #if are read, so
  * this is a reading of ordinary code, not of all C++. Every string is interned. */
 #pragma once
 
@@ -28,8 +28,15 @@ typedef struct {
   Span body;
 } Kernel;
 
+/* What stands at the top level of a file or a namespace. */
+typedef struct {
+  const Token *start; /* of the whole, with any `inline` or `template <...>` */
+  Span rest;          /* after those, up to its ; or to the end of a function's body */
+} Declaration;
+
 typedef struct {
   Token *tokens;
+  GArray *declarations;   /* of Declaration */
   GArray *code;           /* of Token: those outside directives */
   GPtrArray *kernels;     /* of Kernel */
   GPtrArray *constants;   /* of Variable: __constant__, named with their namespaces */

@@ -1,4 +1,4 @@
-#include "variant/starter_outline.h"
+#include "variant/outline.h"
 
 #include <string.h>
 
@@ -177,12 +177,14 @@ static void add_variables(Outline *outline, Span declaration, const char *scope)
 }
 
 static void add_declaration(Outline *outline, Span declaration, const char *scope) {
+  const Token *start = declaration.first - token_is(declaration.first - 1, "inline");
   Span template_values = {0};
   if (token_is(declaration.first, "template") && declaration.first + 2 < declaration.end) {
     template_values = (Span){declaration.first + 2, declaration.end};
     template_values.end = find_outside_angles(template_values, ">");
     declaration.first = MIN(template_values.end + 1, declaration.end);
   }
+  g_array_append_vals(outline->declarations, &(Declaration){start, declaration}, 1);
   const Token *brace = span_find(declaration, "{ =");
   if (find_parameters(declaration) < brace)
     add_function(outline, declaration, template_values, scope);
@@ -224,6 +226,7 @@ static void kernel_free(void *data) {
 Outline *outline_new(const char *source, const char *file) {
   Outline *outline = g_new(Outline, 1);
   *outline = (Outline){.tokens = tokens_new(source, file),
+                       .declarations = g_array_new(FALSE, FALSE, sizeof(Declaration)),
                        .code = g_array_new(FALSE, FALSE, sizeof(Token)),
                        .kernels = g_ptr_array_new_with_free_func(kernel_free),
                        .constants = g_ptr_array_new_with_free_func(g_free),
@@ -245,6 +248,7 @@ Outline *outline_new(const char *source, const char *file) {
 
 void outline_free(Outline *outline) {
   tokens_free(outline->tokens);
+  g_array_unref(outline->declarations);
   g_array_unref(outline->code);
   g_ptr_array_unref(outline->kernels);
   g_ptr_array_unref(outline->constants);
