@@ -77,6 +77,24 @@ def test_two_headers_live_in_one_program(warptune, tmp_path):
     assert values(tmp_path / "both.h", "S_CODE", "T_CODE", *found) == [1, 0, 1, 0]
 
 
+def test_it_says_how_to_apply_a_renamed_header(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "CODE = 0")
+    warptune("tune", sweep, "--set", "kernel.options=-O3 --use_fast_math")
+    said = warptune("header", "results/s", "-o", "my kernel.h").stderr
+    assert "  nvcc -include 'my kernel.h' -DS_TUNED_APPLY --use_fast_math ...\n" in said
+    assert "defined(S_TUNED_APPLY)" in (tmp_path / "my kernel.h").read_text()
+
+
+def test_it_names_a_companion(warptune, tmp_path):
+    (tmp_path / "t.cu").write_text("WT_KERNEL(k) { y[threadIdx.x] = 1; }")
+    (tmp_path / "t.ini").write_text(
+        "[kernel]\nsource = t.cu\nname = k\n[launch]\nblock = 32\ngrid = 1\n[arguments]\ny = out real[32]\n"
+    )
+    assert "t_tuned.h and results/t/t_tuned.cuh" in warptune("tune", "t.ini").stderr
+    said = warptune("header", "results/t", "-o", "other.h").stderr
+    assert "other.cuh" in said and "t_tuned::find()" in said and (tmp_path / "other.cuh").exists()
+
+
 def test_refusals_leave_no_file(warptune, tmp_path):
     sweep = write_sweep(tmp_path, "CODE = 0")
     warptune("tune", sweep, "--out", "before")

@@ -76,12 +76,16 @@ def test_progress_has_the_time_left_and_is_wiped(warptune, slow_sweep):
     lines = re.findall(r"\r([#.]{20}.*?)\x1b\[K", shown)
     assert any(re.match(r"#+\.+  \d+ of 12 variants, \d+ s left", line) for line in lines), lines
     assert max(map(len, lines)) == 55
-    assert re.search(r"\r\x1b\[KWrote s_tuned.h[^\r]*\n$", shown)
+    assert re.search(r"\r\x1b\[KWrote report.html[^\x1b]*\n$", shown)
 
 
 def test_a_pipe_gets_results_and_one_note(warptune, slow_sweep):
     done = warptune("tune", slow_sweep, env={"TERM": "xterm"})
-    assert done.stderr == "Wrote s_tuned.h, report.html and run.db in results/s\n"
+    assert done.stderr == (
+        "Wrote report.html and run.db in results/s\n"
+        "Wrote results/s/s_tuned.h. To build your source as the pick:\n"
+        "  nvcc -include results/s/s_tuned.h -DS_TUNED_APPLY ...\n"
+    )
     assert "Pick       STEP=0" in done.stdout and "\x1b" not in done.stdout and too_wide(done.stdout) == []
 
 

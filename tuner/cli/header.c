@@ -1,6 +1,7 @@
 /* warptune header: one header from runs on several cards and sizes. */
 #include "cli/command.h"
 
+#include "cli/progress.h"
 #include "emit/header.h"
 #include "model/error.h"
 #include "store/store.h"
@@ -15,7 +16,10 @@ static bool run_header(const Options *options, GError **error) {
     g_free(run->sweep_path); /* messages name the folder, since the runs tend to share a sweep */
     run->sweep_path = g_strdup(*folder);
   }
-  return header_save(runs, options->output, error);
+  if (!header_save(runs, options->output, error)) return false;
+  g_autofree char *description = header_describe(runs, options->output);
+  print_note(description);
+  return true;
 }
 
 const Command header_command = {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/progress.h"
+#include "emit/header.h"
 #include "model/error.h"
 
 TuningOptions tuning_options(const Options *options) {
@@ -19,6 +20,14 @@ TuningOptions tuning_options(const Options *options) {
                          .note = print_note};
 }
 
+static void note_files(const Run *run, const char *folder) {
+  g_autoptr(GPtrArray) runs = g_ptr_array_new();
+  g_ptr_array_add(runs, (Run *)run);
+  g_autofree char *header = g_strconcat(folder, "/", run->name, "_tuned.h", NULL), *use = header_describe(runs, header);
+  g_autofree char *files = g_strdup_printf("Wrote report.html and run.db in %s\n%s", folder, use);
+  print_note(files);
+}
+
 bool conclude_run(const Run *run, const Options *options, GError **error) {
   if (!print_report(run, options->json ? "json" : "text", error)) return false;
   const Result *unanswered = NULL;
@@ -29,9 +38,8 @@ bool conclude_run(const Run *run, const Options *options, GError **error) {
   }
   const TuningOptions tuning = tuning_options(options);
   g_autofree char *folder = tuning_folder(&tuning, run->name);
-  g_autofree char *files = g_strdup_printf("Wrote %s_tuned.h, report.html and run.db in %s", run->name, folder);
   fflush(stdout);
-  if (answered) print_note(files);
+  if (answered) note_files(run, folder);
   if (!unanswered) return true;
 
   const Trial *first = result_trial(unanswered, unanswered->baseline);

@@ -23,7 +23,13 @@ static bool save_filled(Slots *slots, const char *resource, const char *path, GE
   return g_file_set_contents(path, text, -1, error);
 }
 
-/* Beside the header, with .cuh for its .h. The user did not name that file, so it may be one of theirs. */
+/* Beside the header, with .cuh for its .h. */
+static char *companion_path(const char *header_path) {
+  const int stem = (int)(strlen(header_path) - (g_str_has_suffix(header_path, ".h") ? strlen(".h") : 0));
+  return g_strdup_printf("%.*s.cuh", stem, header_path);
+}
+
+/* The user did not name this file, so it may be one of theirs. */
 static bool save_companion(Slots *slots, const Catalog *catalog, const char *header_path, GError **error) {
   g_autofree char *header = g_path_get_basename(header_path);
   if (!g_regex_match_simple("\\A(?:(?!\\?\\?)[^\"\\\\[:cntrl:]])*(?<!\\.cuh)\\z", header, G_REGEX_RAW, 0))
@@ -31,8 +37,7 @@ static bool save_companion(Slots *slots, const Catalog *catalog, const char *hea
                      header_path);
   slots_add(slots, "header", "%s", header);
   header_add_companion(slots, catalog);
-  const int stem = (int)(strlen(header_path) - (g_str_has_suffix(header_path, ".h") ? strlen(".h") : 0));
-  g_autofree char *path = g_strdup_printf("%.*s.cuh", stem, header_path), *old = NULL;
+  g_autofree char *path = companion_path(header_path), *old = NULL;
   if (g_file_get_contents(path, &old, NULL, NULL) && *old && !strstr(old, "warptune wrote this file"))
     return error_set(error, ERROR_INPUT, "the companion would replace %s, which warptune did not write", path);
   return save_filled(slots, "emit/resources/tuned.cuh.in", path, error);
@@ -52,4 +57,24 @@ bool header_save(const GPtrArray *runs, const char *path, GError **error) {
   const Recipe *recipe = ((const Offer *)catalog->offers->pdata[0])->recipe;
   if (recipe && recipe->companion && !save_companion(slots, catalog, path, error)) return false;
   return save_filled(slots, "emit/resources/tuned.h.in", path, error);
+}
+
+char *header_describe(const GPtrArray *runs, const char *path) {
+  g_autoptr(Catalog) catalog = catalog_new(runs, NULL);
+  g_autoptr(Slots) slots = slots_new();
+  add_names(slots, catalog->run);
+  const char *lower = slots_text(slots, "prefix")->str, *upper = slots_text(slots, "PREFIX")->str;
+  const Recipe *first = ((const Offer *)catalog->offers->pdata[0])->recipe;
+  if (!first) return g_strdup_printf("Wrote %s. Its macros start with %s_.", path, upper);
+  g_autofree char *companion = companion_path(path);
+  if (first->companion)
+    return g_strdup_printf("Wrote %s and %s. Include the .cuh, and start from %s_tuned::find().", path, companion,
+                           lower);
+  const Constant *newest = catalog->constants->pdata[catalog->constants->len - 1];
+  if (newest->offer < 0)
+    return g_strdup_printf("Wrote %s. No variant passed at every size: look one up with %s_tuned_find().", path, lower);
+  g_autofree char *word = shell_word(path),
+                  *options = recipe_options(((const Offer *)catalog->offers->pdata[newest->offer])->recipe);
+  return g_strdup_printf("Wrote %s. To build your source as the pick:\n  nvcc -include %s -D%s_TUNED_APPLY%s%s ...",
+                         path, word, upper, *options ? " " : "", options);
 }

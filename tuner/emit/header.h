@@ -10,3 +10,5 @@ Recipe *recipe_new(const Sweep *sweep, Generator *generator, const Card *card, c
 
 /* Writes the header for `runs` (of Run) at `path`, and any companion beside it; each whole or not at all. */
 bool header_save(const GPtrArray *runs, const char *path, GError **error);
+/* Which files header_save wrote at `path`, and how to build with them, in lines for the user. The caller frees it. */
+char *header_describe(const GPtrArray *runs, const char *path);

@@ -1,12 +1,15 @@
 /* A header's macros: the best single variant on each architecture. */
 #include "emit/header_parts.h"
 
+char *shell_word(const char *text) {
+  return g_regex_match_simple("\\A[-\\w=+,./:]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text) : g_shell_quote(text);
+}
+
 char *recipe_options(const Recipe *recipe) {
   GString *line = g_string_new(NULL);
   if (recipe->arch) g_string_printf(line, "-arch=%s", recipe->arch);
   FOR_EACH (const char, option, recipe->options) {
-    g_autofree char *word =
-        g_regex_match_simple("\\A[-\\w=+,./:]+\\z", option, 0, 0) ? g_strdup(option) : g_shell_quote(option);
+    g_autofree char *word = shell_word(option);
     g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
   }
   return g_string_free(line, FALSE);
