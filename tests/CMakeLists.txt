@@ -16,6 +16,8 @@ foreach(file IN LISTS unit_tests)
   target_compile_definitions(${folder}_${name} PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
   if(NOT file STREQUAL "process/cluster_test.c")
     add_test(NAME ${folder}_${name} COMMAND ${folder}_${name})
+    # With this on, LeakSanitizer can misjudge the thread-local storage of a loaded library such as NVRTC, and crash.
+    set_tests_properties(${folder}_${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
   endif()
 endforeach()
 

@@ -68,12 +68,12 @@ static void test_wrong_at_a_ragged_size(void) {
   }
 }
 
-static void test_ragged_size_says_nothing(void) {
+static void test_baseline_wrong_at_a_ragged_size(void) {
   g_autoptr(Run) run = RUN("scale", items_sweep, {"H100", 90, "1024", "BP"}, {"H100", 90, "1021", "Xo"});
   g_autofree char *text = scratch_header("tuned.h", run, NULL);
   g_assert_nonnull(strstr(text, "Checked at the tuned sizes only"));
   expect("", "scale_tuned_find(\"H100\", 90, 1024).param_ITEMS == 2\n"
-             "scale_tuned_find(\"H100\", 90, 2048).param_ITEMS == 1");
+             "!scale_tuned_find(\"H100\", 90, 2048).valid");
 }
 
 static void test_undecided(void) {
@@ -198,7 +198,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/header/nearest-pick-with-its-launch", test_nearest_pick_with_its_launch);
   g_test_add_func("/header/wrong-at-a-ragged-size", test_wrong_at_a_ragged_size);
-  g_test_add_func("/header/ragged-size-says-nothing", test_ragged_size_says_nothing);
+  g_test_add_func("/header/baseline-wrong-at-a-ragged-size", test_baseline_wrong_at_a_ragged_size);
   g_test_add_func("/header/undecided", test_undecided);
   g_test_add_func("/header/merged-cards", test_merged_cards);
   g_test_add_func("/header/refuses-other-runs", test_refuses_other_runs);
