@@ -5,7 +5,7 @@
 
 /* A card that always has a variant waiting never idles while the supervisor stores an outcome. With several cards a
  * slow one must not hoard the last variants. */
-enum { DEPTH_ALONE = 4, DEPTH_AMONG_SEVERAL = 2 };
+enum { DEPTH = 4, DEPTH_FOR_THE_LAST = 2 };
 
 typedef struct {
   Candidate *candidate;
@@ -134,13 +134,13 @@ static void start(Live *live, Task *task, Station *station) {
 
 static void hand_out(Live *live) {
   if (!live->set_up) return;
-  const guint depth = live->stations->len == 1 ? DEPTH_ALONE : DEPTH_AMONG_SEVERAL;
   for (GList *link = live->ready.head, *next = NULL; link; link = next) {
     Task *task = link->data;
     next = link->next;
     if (!live->settled && !is_baseline(live, task)) continue;
+    const bool plenty = live->ready.length + live->compiling.length > DEPTH * DEPTH * (live->stations->len - 1);
     Station *station = live_idlest_station(live);
-    if (station_load(station) >= depth) return;
+    if (station_load(station) >= (plenty ? DEPTH : DEPTH_FOR_THE_LAST)) return;
     g_queue_delete_link(&live->ready, link);
     if (!live->settled || !follow(live, task)) start(live, task, station);
   }
