@@ -108,12 +108,16 @@ HostCode *host_code_find(const Outline *outline) {
   Names names = {doubtful, prototypes};
   find_doubtful(outline->tokens, doubtful);
   find_prototypes(&g_array_index(outline->code, Token, TOKEN_MARGIN), &names);
+  bool is_program = false;
   for (guint i = 0; i < outline->declarations->len; i++) {
     const Declaration *declaration = &g_array_index(outline->declarations, Declaration, i);
     GArray *list = classify(outline, &names, declaration, host);
     const Span span = {list == host->constexprs ? declaration->rest.first : declaration->start, declaration->rest.end};
     if (list) g_array_append_val(list, span);
+    is_program |= list == host->declarations && (span_has(span, "(") || needs_host(outline, span));
   }
+  /* With no host function to use it, a bare variable or a stray line is a slip, which the compiler should name. */
+  if (!is_program) g_array_set_size(host->declarations, 0);
   return host;
 }
 
