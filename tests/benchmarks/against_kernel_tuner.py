@@ -177,21 +177,24 @@ class Bench:
         seeds = range(options.seed, options.seed + options.search_runs)
         ours = [self.ours(sweep, "--budget", options.search_budget, "--seed", seed) for seed in seeds]
         row |= {"budget": options.search_budget, "ours_whole_s": [run.wall_s for run in ours]}
-        peer = self.peer(sweep, "--search", options.search_seconds, extra_s=options.search_seconds)
-        for variant in peer.variants:
-            variant["found_s"] = variant["clock_s"] - peer.started_clock_s
-        row |= {"peer_whole_s": peer.wall_s, "peer_tried": len(peer.variants)}
+        limit_s = options.search_seconds
+        peers = [self.peer(sweep, "--search", limit_s, "--seed", seed, extra_s=limit_s) for seed in seeds]
+        for peer in peers:
+            for variant in peer.variants:
+                variant["found_s"] = variant["clock_s"] - peer.started_clock_s
+        row |= {"peer_whole_s": [peer.wall_s for peer in peers], "peer_tried": [len(peer.variants) for peer in peers]}
 
-        row["traces"] = traces = [leaders(run.variants) for run in [*ours, peer]]
+        row["traces"] = traces = [leaders(run.variants) for run in [*ours, *peers]]
         variants = [variant for trace in traces for variant in reversed(trace)]
         times_us = self.time_together(sweep, [variant["parameters"] for variant in variants], ours[0].folder)
         for variant, time_us in zip(variants, times_us, strict=True):
             variant["again_us"] = time_us
         near_us = NEAR * min(times_us)
-        *ours_s, peer_s = [min((v["found_s"] for v in t if v["again_us"] <= near_us), default=math.inf) for t in traces]
+        near_s = [min((v["found_s"] for v in t if v["again_us"] <= near_us), default=math.inf) for t in traces]
         row |= {"best_known_us": min(times_us), "best_us": [min(v["again_us"] for v in trace) for trace in traces]}
-        row |= {"ours_near_s": ours_s, "peer_near_s": peer_s}
-        row["ratio" if peer_s < math.inf else "ratio_at_least"] = min(peer_s, peer.wall_s) / statistics.median(ours_s)
+        row |= {"ours_near_s": near_s[: len(ours)], "peer_near_s": near_s[len(ours) :]}
+        ours_s, peer_s = statistics.median(row["ours_near_s"]), statistics.median(row["peer_near_s"])
+        row["ratio" if peer_s < math.inf else "ratio_at_least"] = min(peer_s, limit_s) / ours_s
 
 
 ROWS: dict[str, Callable[[Bench, Json], None]] = {
@@ -221,9 +224,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sample-scale", type=float, default=1, help="multiplies the sizes of the peer's samples")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one process")
-    parser.add_argument("--search-budget", type=int, default=512, help="variants for each of our searches")
-    parser.add_argument("--search-runs", type=int, default=3, help="our searches, each with its own seed")
-    parser.add_argument("--search-seconds", type=float, default=80, help="the peer's time limit")
+    parser.add_argument("--search-budget", type=int, default=400, help="variants for each of our searches")
+    parser.add_argument("--search-runs", type=int, default=5, help="searches by each tuner, each with its own seed")
+    parser.add_argument("--search-seconds", type=float, default=40, help="the peer's time limit")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
