@@ -32,7 +32,7 @@ elseif(NOT TARGET warptune_mpi)
 endif()
 foreach(file IN LISTS python_tests)
   string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${file})
-  set(command ${WARPTUNE_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set(command ${WARPTUNE_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   if(file MATCHES "^gpu/")
     add_test(NAME ${name} COMMAND sh -c [[nvidia-smi -L || exit 77; exec "$@"]] sh ${command})
     set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON

@@ -90,7 +90,7 @@ def test_it_names_a_companion(warptune, tmp_path):
     (tmp_path / "t.ini").write_text(
         "[kernel]\nsource = t.cu\nname = k\n[launch]\nblock = 32\ngrid = 1\n[arguments]\ny = out real[32]\n"
     )
-    assert "t_tuned.h and results/t/t_tuned.cuh" in warptune("tune", "t.ini").stderr
+    assert '#include "results/t/t_tuned.cuh"' in warptune("tune", "t.ini").stderr
     said = warptune("header", "results/t", "-o", "other.h").stderr
     assert "other.cuh" in said and "t_tuned::find()" in said and (tmp_path / "other.cuh").exists()
 

@@ -32,6 +32,40 @@ static gint64 limit_bytes(void) {
   return (gint64)megabytes << 20;
 }
 
+typedef struct {
+  char name[DIGEST_CHARACTERS + 16];
+  gint64 used_s, bytes;
+} Entry;
+
+static int newest_first(gconstpointer a, gconstpointer b) {
+  const gint64 difference = ((const Entry *)b)->used_s - ((const Entry *)a)->used_s;
+  return (difference > 0) - (difference < 0);
+}
+
+/* Removes the entries that were used longest ago, down to the limit. */
+static void trim(void) {
+  g_autofree char *folder = cache_path("", "");
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  g_autoptr(GRegex) ours = g_regex_new("^[0-9a-f]{64}\\.(binary|cubin)(\\.\\w{6})?$", 0, 0, NULL);
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *path = cache_path(name, "");
+    GStatBuf file;
+    if (!g_regex_match(ours, name, 0, NULL) || g_stat(path, &file) != 0) continue;
+    Entry entry = {.used_s = file.st_mtime, .bytes = file.st_blocks * BLOCK_BYTES};
+    g_strlcpy(entry.name, name, sizeof entry.name);
+    g_array_append_val(entries, entry);
+  }
+  g_array_sort(entries, newest_first);
+  gint64 room = limit_bytes();
+  for (guint i = 0; i < entries->len; i++) {
+    const Entry *entry = &g_array_index(entries, Entry, i);
+    room -= entry->bytes;
+    g_autofree char *path = cache_path(entry->name, "");
+    if (room < 0) g_unlink(path);
+  }
+}
+
 static GBytes *read_entry(const char *name, const char *suffix) {
   g_autofree char *path = cache_path(name, suffix);
   g_autofree char *text = NULL;
@@ -54,7 +88,7 @@ static void write_entry(const char *name, const char *suffix, const char *digest
 
   /* By chance in proportion to the size, so that many short runs trim as often as one long one. */
   const double disk_bytes = (double)text->len + 8 * BLOCK_BYTES;
-  if (g_random_double() * (double)limit_bytes() < disk_bytes * TRIMS_PER_LIMIT) cache_trim();
+  if (g_random_double() * (double)limit_bytes() < disk_bytes * TRIMS_PER_LIMIT) trim();
 }
 
 Binary *cache_find(const char *key, GBytes **cubin) {
@@ -72,37 +106,4 @@ void cache_add_binary(const char *key, const Binary *binary) {
   g_autoptr(GBytes) bytes = record_pack(binary);
   g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
   write_entry(key, ".binary", digest, bytes);
-}
-
-typedef struct {
-  char name[DIGEST_CHARACTERS + 16];
-  gint64 used_s, bytes;
-} Entry;
-
-static int newest_first(gconstpointer a, gconstpointer b) {
-  const gint64 difference = ((const Entry *)b)->used_s - ((const Entry *)a)->used_s;
-  return (difference > 0) - (difference < 0);
-}
-
-void cache_trim(void) {
-  g_autofree char *folder = cache_path("", "");
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  g_autoptr(GRegex) ours = g_regex_new("^[0-9a-f]{64}\\.(binary|cubin)(\\.\\w{6})?$", 0, 0, NULL);
-  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-  for (const char *name; listing && (name = g_dir_read_name(listing));) {
-    g_autofree char *path = cache_path(name, "");
-    GStatBuf file;
-    if (!g_regex_match(ours, name, 0, NULL) || g_stat(path, &file) != 0) continue;
-    Entry entry = {.used_s = file.st_mtime, .bytes = file.st_blocks * BLOCK_BYTES};
-    g_strlcpy(entry.name, name, sizeof entry.name);
-    g_array_append_val(entries, entry);
-  }
-  g_array_sort(entries, newest_first);
-  gint64 room = limit_bytes();
-  for (guint i = 0; i < entries->len; i++) {
-    const Entry *entry = &g_array_index(entries, Entry, i);
-    room -= entry->bytes;
-    g_autofree char *path = cache_path(entry->name, "");
-    if (room < 0) g_unlink(path);
-  }
 }

@@ -1,5 +1,5 @@
-/* Cubins on disk, in $WARPTUNE_CACHE or the user's cache folder. Several runs may share it. It only saves time: an
- * entry that is damaged, missing or cannot be written costs a compilation and nothing else. */
+/* Cubins on disk, in $WARPTUNE_CACHE or the user's cache folder, within $WARPTUNE_CACHE_MB. Several runs may share it.
+ * It only saves time: an entry that is damaged, missing or cannot be written costs a compilation and nothing else. */
 #pragma once
 
 #include "model/unit.h"
@@ -8,7 +8,3 @@
 Binary *cache_find(const char *key, GBytes **cubin);
 void cache_add_cubin(const char *digest, GBytes *cubin);
 void cache_add_binary(const char *key, const Binary *binary);
-
-/* Removes the entries that were used longest ago, down to $WARPTUNE_CACHE_MB (1024 by default). Adding calls it as the
- * cache grows. */
-void cache_trim(void);

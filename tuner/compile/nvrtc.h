@@ -5,12 +5,11 @@
 #include <nvrtc.h>
 #include <stdbool.h>
 
-#define NVRTC_FUNCTIONS(X)                                                                                             \
-  X(Version)                                                                                                           \
-  X(GetErrorString)                                                                                                    \
-  X(CreateProgram)                                                                                                     \
-  X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetProgramLogSize) X(GetProgramLog) X(GetCUBINSize)       \
-      X(GetCUBIN) X(GetPTXSize) X(GetPTX) X(GetLoweredName)
+// clang-format off
+#define NVRTC_FUNCTIONS(X) \
+  X(Version) X(GetErrorString) X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) \
+  X(GetProgramLogSize) X(GetProgramLog) X(GetCUBINSize) X(GetCUBIN) X(GetPTXSize) X(GetPTX) X(GetLoweredName)
+// clang-format on
 
 typedef struct {
 #define X(name) __typeof__(nvrtc##name) *(name);

@@ -68,8 +68,8 @@ char *header_describe(const GPtrArray *runs, const char *path) {
   if (!first) return g_strdup_printf("Wrote %s. Its macros start with %s_.", path, upper);
   g_autofree char *companion = companion_path(path);
   if (first->companion)
-    return g_strdup_printf("Wrote %s and %s. Include the .cuh, and start from %s_tuned::find().", path, companion,
-                           lower);
+    return g_strdup_printf("Wrote %s, and its companion:\n  #include \"%s\", and start from %s_tuned::find()", path,
+                           companion, lower);
   const Constant *newest = catalog->constants->pdata[catalog->constants->len - 1];
   if (newest->offer < 0)
     return g_strdup_printf("Wrote %s. No variant passed at every size: look one up with %s_tuned_find().", path, lower);

@@ -33,10 +33,6 @@ Expr *expr_parse(const char *text, const Scope *scope, const char *origin, GErro
   return NULL;
 }
 
-Expr *expr_ref(Expr *expr) {
-  return g_atomic_rc_box_acquire(expr);
-}
-
 static void clear(void *data) {
   Expr *expr = data;
   node_unref(expr->root);

@@ -23,7 +23,6 @@ bool scope_has(const Scope *scope, const char *name);
 
 /* `origin` labels messages, such as `scale.ini:14: constraint "fits"`. The result does not need `scope`. */
 Expr *expr_parse(const char *text, const Scope *scope, const char *origin, GError **error);
-Expr *expr_ref(Expr *expr);
 void expr_unref(Expr *expr); /* accepts NULL */
 
 const char *expr_text(const Expr *expr);

@@ -8,7 +8,7 @@ const char fault_not_number[] = "a number is needed where there is text or a lis
 static const char fault_zero[] = "division by zero";
 static const char fault_bits[] = "bit operators take integers";
 
-bool real_result(Evaluation *evaluation, double real, Value *value) {
+static bool real_result(Evaluation *evaluation, double real, Value *value) {
   *value = value_real(real);
   return !isnan(real) || fail(evaluation, "the result is not a real number");
 }

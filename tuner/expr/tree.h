@@ -142,7 +142,6 @@ List *evaluation_list(Evaluation *evaluation, int64_t count, Value *value);
 bool evaluate(Evaluation *evaluation, const Node *node, Value *value);
 bool operate_unary(Evaluation *evaluation, NodeKind kind, Value a, Value *value);
 bool operate(Evaluation *evaluation, NodeKind kind, Value a, Value b, Value *value);
-bool real_result(Evaluation *evaluation, double real, Value *value);
 
 static inline bool fail(Evaluation *evaluation, const char *fault) {
   evaluation->fault = fault;

@@ -67,12 +67,8 @@ gint64 machine_free_bytes(const char *root) {
   return system_kib == NO_NUMBER ? group_bytes : MIN(system_kib * 1024, group_bytes);
 }
 
-gint64 machine_available_bytes(void) {
-  return machine_free_bytes("/");
-}
-
 void machine_allowance(pid_t affinity_of, Allowance *allowance) {
-  *allowance = (Allowance){.host = {.cores = machine_quota_cores("/"), .available_bytes = machine_available_bytes()}};
+  *allowance = (Allowance){.host = {.cores = machine_quota_cores("/"), .available_bytes = machine_free_bytes("/")}};
   g_strlcpy(allowance->host.machine, g_get_host_name(), sizeof allowance->host.machine);
   sched_getaffinity(affinity_of, sizeof allowance->affinity, allowance->affinity.sets);
   /* Not every Slurm site enforces an allocation. */
@@ -80,14 +76,6 @@ void machine_allowance(pid_t affinity_of, Allowance *allowance) {
   gint64 allocated = 0;
   if (allocation && g_ascii_string_to_signed(allocation, 10, 1, allowance->host.cores, &allocated, NULL))
     allowance->host.cores = (int)allocated;
-}
-
-int machine_cores(void) {
-  Allowance allowance;
-  machine_allowance(0, &allowance);
-  Host host;
-  machine_divide(&allowance, 1, &host);
-  return host.cores;
 }
 
 /* Divides one machine among `ranks`, an array of their indices. */

@@ -17,8 +17,3 @@ void worker_reap(bool all);
 
 /* In the worker: arranges that end, and returns the socket. */
 int worker_attach(void);
-
-/* The cores that this process may run on, by its affinity, its control group's quota and its Slurm allocation. */
-int machine_cores(void);
-/* The memory that it may still take, by the system's and its control group's count. */
-gint64 machine_available_bytes(void);

@@ -64,7 +64,7 @@ void traits_fit(GArray *traits, const int *const *points, const double *targets,
   for (int i = 0; i < count; i++)
     if (!isnan(targets[i])) told[told_count++] = i;
   g_autoptr(gsl_vector) known = gsl_vector_alloc(told_count);
-  g_autofree float *levels = g_new(float, traits->len *told_count);
+  g_autofree float *levels = g_new0(float, told_count * traits->len);
   for (size_t i = 0; i < told_count; i++) {
     gsl_vector_set(known, i, targets[told[i]]);
     for (guint t = 0; t < traits->len; t++)

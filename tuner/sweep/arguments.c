@@ -11,7 +11,7 @@ enum { MOST_TYPE_WORDS = 4 /* unsigned long long int */, MOST_ARGUMENTS = 512 };
 static const char *const roles[] = {
     [ROLE_IN] = "in", [ROLE_OUT] = "out", [ROLE_INOUT] = "inout", [ROLE_SCRATCH] = "scratch", NULL};
 
-Argument *argument_find(const Sweep *sweep, const char *name) {
+static Argument *argument_find(const Sweep *sweep, const char *name) {
   FOR_EACH (Argument, argument, sweep->arguments)
     if (g_str_equal(argument->name, name)) return argument;
   return NULL;

@@ -60,7 +60,6 @@ char *type_find(const Sweep *sweep, const char *text, TypeFacts *facts);
 bool type_fail(const Sweep *sweep, const Entry *entry, const char *text, GError **error);
 int member_lanes(const Sweep *sweep, const Member *member);
 
-Argument *argument_find(const Sweep *sweep, const char *name);
 /* The same, but a missing one is an error at `entry`. */
 Argument *argument_need(const Sweep *sweep, const Entry *entry, const char *name, bool buffer, GError **error);
 /* Reads what follows a buffer's size. */

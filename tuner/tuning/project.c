@@ -55,7 +55,8 @@ GArray *project_baseline(const Project *project, guint size, GError **error) {
 }
 
 bool project_can_launch(const Project *project, GError **error) {
-  return project->subject || error_set(error, ERROR_INPUT, "%s", project->sweep->cannot_launch);
+  if (!project->subject) error_set(error, ERROR_INPUT, "%s", project->sweep->cannot_launch);
+  return project->subject;
 }
 
 bool project_can_run(const Project *project, GError **error) {

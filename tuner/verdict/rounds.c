@@ -69,7 +69,8 @@ bool rounds_take(Rounds *rounds, const GPtrArray *entries, int count, GError **e
   return true;
 }
 
-int rounds_complete(const GPtrArray *entries) {
+/* How many rounds all these entries have completed. */
+static int rounds_complete(const GPtrArray *entries) {
   guint complete = G_MAXINT;
   FOR_EACH (const Entry, entry, entries) {
     guint length = 0;

@@ -37,8 +37,6 @@ void rounds_end(Rounds *rounds);
 double rounds_cost_us(const GPtrArray *entries);
 /* Adds `count` rounds to the entries' logs, or fewer and sets `dry`. Where a sample was missing the log has NAN. */
 bool rounds_take(Rounds *rounds, const GPtrArray *entries, int count, GError **error);
-/* How many rounds all these entries have completed. */
-int rounds_complete(const GPtrArray *entries);
 /* The entries as rows, over their complete rounds. NULL when those are too few to tell noise from a difference. */
 Blocks *rounds_fit(const GPtrArray *entries);
 

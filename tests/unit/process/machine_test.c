@@ -1,5 +1,5 @@
 #include "process/machine.h"
-#include "process/worker.h"
+#include "roles.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 #include "roles.h"
+#include "process/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,14 @@ enum { PATIENCE_US = 20 * G_USEC_PER_SEC, DESCRIPTORS_LOOKED_AT = 256 };
 
 bool is_worker(char **argv) {
   return g_strcmp0(argv[1], "worker") == 0;
+}
+
+int machine_cores(void) {
+  Allowance allowance;
+  machine_allowance(0, &allowance);
+  Host host;
+  machine_divide(&allowance, 1, &host);
+  return host.cores;
 }
 
 static void describe(int socket) {

@@ -25,3 +25,6 @@ Description receive_description(int socket);
 void expect_end(int socket);
 /* Waits until a process on this machine has ended. */
 void expect_ended(int process);
+
+/* The cores that this process would have to itself. */
+int machine_cores(void);
