@@ -91,3 +91,12 @@ def test_a_missing_header_is_looked_for_again(warptune, tmp_path):
     sweep = write(tmp_path, "#if V == 2\n#include <absent.h>\n#endif\n__global__ void k(float *y) { *y = V; }")
     assert statuses(warptune.json("tune", sweep), "V") == {1: "ok", 2: "compile_error"}
     assert warptune.json("tune", sweep)["compiled"] == 1
+
+
+@pytest.mark.parametrize(("change", "failed"), [("", 0), ("q.x++;", 1)])
+def test_auto_may_read_an_input_record(warptune, tmp_path, change, failed):
+    sweep = write(tmp_path, f"WT_KERNEL(k) {{ auto q = p[0]; {change} y[0] = q.x; }}", parameters="")
+    sweep.write_text(sweep.read_text() + "p = in P[4]\n[record P]\nx = float\n[generate]\nlayout = aos, soa\n")
+    report = warptune.json("check", sweep, "--compile", "--arch", "sm_90")
+    assert report["failed"] == failed
+    assert all("in place of auto" in variant["message"] for variant in report["variants"] if variant["message"])

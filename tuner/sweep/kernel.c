@@ -27,5 +27,5 @@ bool load_kernel(Loader *loader, GError **error) {
     return error_set(error, ERROR_INPUT, "%s: [kernel] needs source = FILE.cu", kernel ? kernel->origin : sweep->path);
   sweep->program.source_path = loader_path(loader, source, source->value, G_FILE_TEST_IS_REGULAR, error);
   return sweep->program.source_path && (!include || read_includes(loader, include, error)) &&
-         (!options || options_read(loader, options, error)) && (!arch || read_arch(sweep, arch, error));
+         (!arch || read_arch(sweep, arch, error)) && (!options || options_read(loader, options, error));
 }

@@ -7,32 +7,31 @@
 enum { MOST_OPTIONS_KIB = 64 };
 
 #define NAMED(names) "^--?(" names ")(=|$)"
+#define ARCHITECTURES "arch|gpu-architecture|code|gpu-code|gencode|generate-code"
 
 /* The first that matches a word says what becomes of it. With `takes_value` and no =, the next word goes with it. */
 static const struct {
   const char *pattern;
   bool kept, takes_value;
 } kinds[] = {
-    {NAMED(
-         "D|U|I|define-macro|undefine-macro|include-path|include|pre-include|isystem|std|Xptxas|ptxas-options|Xcudafe|"
-         "maxrregcount|ftz|prec-sqrt|prec-div|fmad|rdc|relocatable-device-code|dopt|Ofc|Ofast-compile|jtd|"
-         "jump-table-density|modify-stack-limit|device-stack-protector|frandom-seed|split-compile|opt-info|"
-         "optimization-info|builtin-move-forward|builtin-initializer-list|diag-(error|suppress|warn)|brief-diag("
-         "nostics)?"),
+    {NAMED("D|U|I|define-macro|undefine-macro|include-path|include|pre-include|isystem|std|Xptxas|ptxas-options|"
+           "Xcudafe|maxrregcount|ftz|prec-sqrt|prec-div|fmad|rdc|relocatable-device-code|dopt|Ofc|Ofast-compile|jtd|"
+           "jump-table-density|modify-stack-limit|device-stack-protector|frandom-seed|split-compile|opt-info|"
+           "optimization-info|builtin-move-forward|builtin-initializer-list|diag-(error|suppress|warn)|"
+           "brief-diag(nostics)?"),
      true, true},
     {"^-[DUI].|" NAMED(
          "use_fast_math|extra-device-vectorization|restrict|G|device-debug|lineinfo|generate-line-info|d[cw]|"
          "device-[cw]|ewp|extensible-whole-program|default-device|device-as-default-execution-space|"
          "device-(int|float)128|minimal|w|disable-warnings|no-source-include|(no-)?(err-no|display-error-number)"),
      true, false},
-    {NAMED("O|optimize|o|output-file|x|m|machine|l|library|L|library-path|Xcompiler|compiler-options|Xlinker|linker-"
-           "options|"
-           "ccbin|compiler-bindir|cudart|t|threads|Werror|default-stream|MF|MT"),
+    {NAMED("O|optimize|o|output-file|x|m|machine|l|library|L|library-path|Xcompiler|compiler-options|Xlinker|"
+           "linker-options|ccbin|compiler-bindir|cudart|t|threads|Werror|default-stream|MF|MT|" ARCHITECTURES),
      false, true},
     {"^-(O[0-3]|m64|L.+|l(cu\\w+|nv\\w+|nccl|m|dl|rt|pthread|gomp|stdc\\+\\+))$|" NAMED(
-         "c|compile|g|debug|pg|v|verbose|MM?D|shared|keep|res-usage|resource-usage|expt-relaxed-constexpr|(expt-)?"
-         "extended-lambda|"
-         "forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|no-cache|W[a-z][-a-z]*"),
+         "c|compile|g|debug|pg|v|verbose|MM?D|shared|keep|res-usage|resource-usage|expt-relaxed-constexpr|"
+         "(expt-)?extended-lambda|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|no-cache|"
+         "W[a-z][-a-z]*"),
      false, false},
 };
 
@@ -66,9 +65,6 @@ static int find_kind(const char *word) {
 }
 
 static bool refuse(const Entry *entry, const char *word, GError **error) {
-  if (text_matches(NAMED("arch|gpu-architecture|code|gpu-code|gencode|generate-code"), word))
-    return entry_fail(entry, error, "leave out %s: the card sets the architecture, or a line such as arch = sm_90a",
-                      word);
   return entry_fail(entry, error, "%s is not an option that warptune can give to NVRTC", word);
 }
 
@@ -85,6 +81,12 @@ static bool check_varied(const Sweep *sweep, const char *word, GError **error) {
   return true;
 }
 
+/* Code is compiled for the card's own architecture, unless an option asks for features such as sm_90a's. */
+static void take_architecture(Sweep *sweep, const char *text) {
+  g_auto(GStrv) specific = text_groups("^.*(?:sm|compute)_(\\d+[af])\\b.*$", text);
+  if (specific && !sweep->arch) sweep->arch = g_strconcat("sm_", specific[1], NULL);
+}
+
 /* Takes the option at `*next`, with its value, and moves past them. */
 static bool take_option(Sweep *sweep, const Entry *entry, char ***next, GError **error) {
   const char *word = *(*next)++;
@@ -95,6 +97,7 @@ static bool take_option(Sweep *sweep, const Entry *entry, char ***next, GError *
   const bool apart = kind >= 0 && kinds[kind].takes_value && !strchr(word, '=');
   if (apart && !**next) return entry_fail(entry, error, "%s needs a value", word);
   const char *value = apart ? *(*next)++ : NULL;
+  if (text_matches(NAMED(ARCHITECTURES), word)) take_architecture(sweep, value ? value : word);
   if (kind >= 0 && !kinds[kind].kept)
     return !text_matches("(^|[=, ])-([DUI]|include)", value ? value : word) ||
            entry_fail(entry, error, "%s hides a -D, -U or -I, which device code sees too: give it by itself", word);

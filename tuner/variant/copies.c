@@ -20,7 +20,9 @@ static bool check_declaration(const Sweep *sweep, const Token *name, GError **er
     if (!token_is(name + 2, buffer->name) || !may_lie_apart(sweep, buffer)) continue;
     const bool binds = token_is(name - 1, "&") && (token_is(name - 2, "auto") || token_is(name - 2, buffer->type)) &&
                        !token_is(name - 3, "const");
-    if (binds || token_is(name - 1, "auto") || (token_is(name - 1, "const") && token_is(name - 2, "auto")))
+    const bool copies = token_is(name - 1, "auto") || (token_is(name - 1, "const") && token_is(name - 2, "auto"));
+    /* References to an input read as a copy does, and a write through them does not compile. */
+    if (binds || (copies && buffer->role != ROLE_IN))
       return error_set(error, ERROR_INPUT,
                        "%s:%d: outside aos an element of %s is a set of references, so this line would differ between "
                        "layouts: write `%s %s` for a copy, or `auto &&%s` for the element itself",

@@ -41,6 +41,9 @@ static char *host_code_hint(const Generator *generator, const char *log) {
 }
 
 static char *record_hint(const Generator *generator, const char *log) {
+  if (generator->is_template && generator->sweep->structures->len && strstr(log, "modifiable lvalue"))
+    return g_strdup("An `in` buffer cannot be changed, and outside aos `auto q = p[i]` refers to it. For a copy, write "
+                    "the record's name in place of auto.");
   if (!generator->is_template || (!strstr(log, "redeclaration") && !strstr(log, "already been"))) return NULL;
   for (const Token *token = generator->tokens; token->kind != TOKEN_END; token++)
     FOR_EACH (const Structure, record, generator->sweep->structures)

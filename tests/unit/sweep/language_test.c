@@ -152,7 +152,6 @@ static void test_mistakes(void) {
       {KERNEL "[timing]\ntimeout = 0", "*expected seconds*"},
       {KERNEL "[kernel]\noptions = -D{Q}", "*{Q} is neither*"},
       {KERNEL "[kernel]\noptions = -O3 --use-fast-math", "s.ini:10: options: --use-fast-math is not an option*"},
-      {KERNEL "[kernel]\noptions = -gencode arch=compute_80,code=sm_80", "*leave out -gencode*arch = sm_90a"},
       {KERNEL "[kernel]\noptions = -Xcompiler -Wall,-DA", "*hides a -D*"},
       {KERNEL "[kernel]\noptions = -Xptxas", "*needs a value"},
       {KERNEL "[kernel]\noptions = {O}\n[parameters]\nO = \"\", -O3", "s.ini:12: O: -O3 is not an option*"},
@@ -176,6 +175,20 @@ static void test_an_nvcc_line(void) {
   g_autoptr(GString) kept = g_string_new(NULL);
   FOR_EACH (const char, option, sweep->options) g_string_append_printf(kept, "%s ", option);
   g_assert_cmpstr(kept->str, ==, "-std=c++17 -Xptxas -O2 -lineinfo -I headers -D A ");
+}
+
+static void test_architecture_options(void) {
+  static const char *const cases[][2] = {{"-arch=sm_90a", "sm_90a"},
+                                         {"--gpu-architecture compute_100f", "sm_100f"},
+                                         {"-gencode arch=compute_90a,code=sm_90a", "sm_90a"},
+                                         {"-arch=sm_52 -gencode=arch=compute_80,code=sm_80", NULL},
+                                         {"-arch=sm_90a\narch = sm_80", "sm_80"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strconcat(KERNEL "[kernel]\noptions = ", cases[i][0], NULL);
+    g_autoptr(Sweep) sweep = fixture_load(text, NULL);
+    g_assert_cmpstr(sweep->arch, ==, cases[i][1]);
+    g_assert_cmpuint(sweep->options->len, ==, 0);
+  }
 }
 
 static void test_numpy_types(void) {
@@ -225,6 +238,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/language/mistakes", test_mistakes);
   g_test_add_func("/language/text_stays_in_its_define", test_text_stays_in_its_define);
   g_test_add_func("/language/an-nvcc-line", test_an_nvcc_line);
+  g_test_add_func("/language/architecture_options", test_architecture_options);
   g_test_add_func("/language/numpy-types", test_numpy_types);
   return fixture_run();
 }
