@@ -91,10 +91,22 @@ static void write_entry(const char *name, const char *suffix, const char *digest
   if (g_random_double() * (double)limit_bytes() < disk_bytes * TRIMS_PER_LIMIT) trim();
 }
 
+/* The variants of a group are asked for in a row, so the last cubin is kept. */
+static GBytes *read_cubin(const char *digest) {
+  static char last_digest[DIGEST_CHARACTERS + 1];
+  static GBytes *last;
+  if (!last || !g_str_equal(digest, last_digest)) {
+    g_clear_pointer(&last, g_bytes_unref);
+    last = read_entry(digest, ".cubin");
+    g_strlcpy(last_digest, digest, sizeof last_digest);
+  }
+  return last ? g_bytes_ref(last) : NULL;
+}
+
 Binary *cache_find(const char *key, GBytes **cubin) {
   g_autoptr(GBytes) bytes = read_entry(key, ".binary");
   g_autoptr(Binary) binary = bytes ? record_unpack(&binary_schema, bytes) : NULL;
-  *cubin = binary && binary->cubin_digest ? read_entry(binary->cubin_digest, ".cubin") : NULL;
+  *cubin = binary && binary->cubin_digest ? read_cubin(binary->cubin_digest) : NULL;
   return *cubin ? g_steal_pointer(&binary) : NULL;
 }
 

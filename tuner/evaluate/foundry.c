@@ -18,7 +18,7 @@ enum {
   GROUP_DEADLINE_S = 20,   /* groups are of quick variants, so one that takes this long holds a slow one */
   MOST_FAILED_GROUPS = 24, /* in a row: then this source does not compile in a namespace, or too many variants fail */
   MOST_DEATHS = 2,         /* a compiler may have been killed from outside, so its variant gets a second try */
-  MEMO_BYTES = 64 << 20,
+  MEMO_BYTES = 24 << 20,
   BUILD_OVERHEAD_BYTES = 2048,
 };
 /* A group shares NVRTC's fixed cost: some 30 ms, and up to 250 ms more to read precompiled headers. That matters only
@@ -41,7 +41,8 @@ struct Foundry {
   GQueue urgent, queue; /* of Build */
   GHashTable *memo;     /* a key to its Build: all in flight, and recent ones */
   gsize memo_bytes;
-  double variant_s; /* a running estimate; INFINITY before the first */
+  const void *last_cubin; /* only compared: the variants of a group finish in a row, and share one */
+  double variant_s;       /* a running estimate; INFINITY before the first */
   double slowest_s;
   int failed_groups, compiled;
 };
@@ -113,7 +114,8 @@ static void finish(Foundry *foundry, Build *build, const Binary *binary, GBytes 
   build->cubin = cubin ? g_bytes_ref(cubin) : NULL;
   if (!cubin && build->status == STATUS_OK) build->status = STATUS_COMPILE_ERROR;
   g_clear_pointer(&build->unit, record_unref);
-  foundry->memo_bytes += BUILD_OVERHEAD_BYTES + (cubin ? g_bytes_get_size(cubin) : 0);
+  foundry->memo_bytes += BUILD_OVERHEAD_BYTES + (cubin && cubin != foundry->last_cubin ? g_bytes_get_size(cubin) : 0);
+  foundry->last_cubin = cubin;
   if (foundry->memo_bytes < MEMO_BYTES) return;
   g_hash_table_foreach_remove(foundry->memo, is_done, GINT_TO_POINTER(true));
   foundry->memo_bytes = 0;

@@ -7,7 +7,7 @@
 enum {
   SPARE_PER_STATION = 2, /* points in flight beside those being compiled, so that no card waits */
   BACKLOG_FACTOR = 32,   /* two full groups for each compiler */
-  BACKLOG_BYTES = 48 << 20,
+  BACKLOG_BYTES = 24 << 20,
 };
 
 static void forget_baseline(Live *live) {
