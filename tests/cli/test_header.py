@@ -114,3 +114,16 @@ def test_one_line_builds_a_kernel_with_a_parameter_called_t(warptune, tmp_path):
     strict = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
     call("nvcc", *strict, "-include", "scale_tuned.h", "-DSCALE_TUNED_APPLY", "-c", example / "scale.cu", cwd=tmp_path)
     assert (tmp_path / "scale.o").exists()
+
+
+def test_truth_values_are_c99(warptune, tmp_path):
+    sweep = write_sweep(tmp_path, "FLAG = true, false", extra="[constraints]\nodd = n * 4 if n > 3 else 2")
+    warptune("tune", sweep)
+    assert values(tmp_path / "results/s/s_tuned.h", "S_FLAG", "s_tuned_find(0, 90, 64).param_FLAG << 1") == [1, 2]
+
+
+def test_a_source_is_not_overwritten(warptune, tmp_path):
+    warptune("tune", write_sweep(tmp_path, "CODE = 0"))
+    assert "did not write" in warptune("header", "results/s", "-o", "scripted.cu", status=2).stderr
+    assert "__global__" in (tmp_path / "scripted.cu").read_text()
+    assert warptune.json("header", "results/s", "-o", "s.h") == {"wrote": "s.h"}

@@ -19,6 +19,7 @@ static bool run_header(const Options *options, GError **error) {
   if (!header_save(runs, options->output, error)) return false;
   g_autofree char *description = header_describe(runs, options->output);
   print_note(description);
+  if (options->json) print_json(json_pack("{ss}", "wrote", options->output));
   return true;
 }
 
@@ -28,7 +29,7 @@ const Command header_command = {
     .summary = "Write one header from runs on several cards and sizes",
     .examples = "  warptune header results/scale -o src/scale_tuned.h\n"
                 "  warptune header results/scale-h100 results/scale-a100 -o src/scale_tuned.h\n",
-    .options = "output",
+    .options = "output json",
     .least_operands = 1,
     .most_operands = G_MAXINT,
     .run = run_header,

@@ -14,6 +14,12 @@ static void add_names(Slots *slots, const Run *run) {
   slots_add(slots, "digest", "%s", digest);
 }
 
+static bool is_users_own(const char *path) {
+  g_autofree char *old = NULL;
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &old, NULL, NULL) && *old &&
+         !strstr(old, "warptune wrote this file");
+}
+
 /* A file that would not change keeps its date, so that nothing is built again. */
 static bool save_filled(Slots *slots, const char *resource, const char *path, GError **error) {
   if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -37,13 +43,15 @@ static bool save_companion(Slots *slots, const Catalog *catalog, const char *hea
                      header_path);
   slots_add(slots, "header", "%s", header);
   header_add_companion(slots, catalog);
-  g_autofree char *path = companion_path(header_path), *old = NULL;
-  if (g_file_get_contents(path, &old, NULL, NULL) && *old && !strstr(old, "warptune wrote this file"))
+  g_autofree char *path = companion_path(header_path);
+  if (is_users_own(path))
     return error_set(error, ERROR_INPUT, "the companion would replace %s, which warptune did not write", path);
   return save_filled(slots, "emit/resources/tuned.cuh.in", path, error);
 }
 
 bool header_save(const GPtrArray *runs, const char *path, GError **error) {
+  if (!g_str_has_suffix(path, ".h") && is_users_own(path))
+    return error_set(error, ERROR_INPUT, "the header would replace %s, which warptune did not write", path);
   g_autoptr(Catalog) catalog = catalog_new(runs, error);
   if (!catalog) return false;
   FOR_EACH (const Offer, offer, catalog->offers)

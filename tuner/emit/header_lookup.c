@@ -20,6 +20,7 @@ typedef struct {
 static Value read_value(const char *text, bool numeric) {
   gint64 integer = 0;
   if (!numeric) return value_text(text);
+  if (g_str_equal(text, "true") || g_str_equal(text, "false")) return value_int(*text == 't');
   if (g_ascii_string_to_signed(text, 10, -G_MAXINT64, G_MAXINT64, &integer, NULL)) return value_int(integer);
   return value_real(g_ascii_strtod(text, NULL));
 }
@@ -141,8 +142,10 @@ static bool add_recipe(const Lookup *lookup, const Recipe *recipe, bool first, G
   slots_add(lookup->slots, "cases", "    config.options = %s;\n", string);
   FOR_EACH (const LaunchRule, rule, recipe->rules)
     if (!add_launch(lookup, rule_index, rule, error)) return false;
-  FOR_EACH (const char, constraint, recipe->constraints)
-    if (!add_statement(lookup, "if (!(", constraint, ")) config.valid = 0", error)) return false;
+  FOR_EACH (const char, constraint, recipe->constraints) {
+    g_autofree char *truth = g_strdup_printf("bool(%s)", constraint);
+    if (!add_statement(lookup, "if (!(", truth, ")) config.valid = 0", error)) return false;
+  }
   if (!recipe->companion) return true;
   FOR_EACH (const Quantity, quantity, recipe->companion->quantities) {
     if (first)
