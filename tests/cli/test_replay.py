@@ -205,3 +205,16 @@ def test_a_stored_run_replays_beside_itself(warptune, tmp_path):
     assert "holds a measured run" in warptune("replay", "results/s", "--out", "results/s", status=2).stderr
     assert {path: path.read_bytes() for path in files} == files
     assert launches(tmp_path) == []
+
+
+def test_one_kernel_on_two_cards_shares_a_header_and_the_margin_can_be_set(warptune, tmp_path):
+    for card, kernel, slower in [("a", "k", 32), ("b", "k", 64), ("c", "other", 64)]:
+        times = {block: [(1.03 if block == slower else 1) + i % 3 / 1e4 for i in range(32)] for block in (32, 64)}
+        cache = {str(block): {"block": block, "time": row[0], "times": row} for block, row in times.items()}
+        head = {"device_name": card, "kernel_name": kernel, "tune_params_keys": ["block"]}
+        (tmp_path / f"{card}.json").write_text(json.dumps({**head, "cache": cache}))
+        assert len(warptune.json("replay", f"{card}.json")["results"][0]["ties"]) == 1
+    assert len(warptune.json("replay", "b.json", "--set", "timing.margin=5%")["results"][0]["ties"]) == 2
+    assert "only [timing]" in warptune("replay", "a.json", "--set", "problem.n=1", status=2).stderr
+    warptune("header", "results/a", "results/b", "-o", "both.h")
+    assert "different sources" in warptune("header", "results/a", "results/c", "-o", "both.h", status=2).stderr

@@ -26,7 +26,7 @@ const Command replay_command = {
     .summary = "Search and decide over a Kernel Tuner cache, a T4 file or a stored run, with no card",
     .examples = "  warptune replay gemm_cache.json\n"
                 "  warptune replay gemm_T4.json.gz --budget 100 --jobs 16 --seed 3\n",
-    .options = "out json budget time-limit strategy seed jobs",
+    .options = "out json set budget time-limit strategy seed jobs",
     .least_operands = 1,
     .most_operands = 1,
     .run = replay,

@@ -132,6 +132,7 @@ void recording_free(Recording *recording) {
   g_ptr_array_unref(recording->parameters);
   record_unref(recording->run);
   g_free(recording->name);
+  g_free(recording->kernel);
   g_free(recording);
 }
 
@@ -143,23 +144,9 @@ const GPtrArray *recording_parameters(const Recording *recording) {
   return recording->parameters;
 }
 
-static void digest_bytes(GChecksum *checksum, const void *bytes, size_t size) {
-  g_checksum_update(checksum, bytes, (gssize)size);
-}
-
-char *recording_digest(const Recording *recording) {
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  FOR_EACH (const Axis, axis, recording->parameters) {
-    digest_bytes(checksum, axis->name, strlen(axis->name) + 1);
-    for (char **text = axis->texts; *text; text++) digest_bytes(checksum, *text, strlen(*text) + 1);
-  }
-  FOR_EACH (const Part, part, recording->parts)
-    FOR_EACH (const Entry, entry, part->entries) {
-      digest_bytes(checksum, entry->point->data, sizeof(int) * entry->point->len);
-      digest_bytes(checksum, &entry->status, sizeof entry->status);
-      digest_bytes(checksum, entry->samples_us, sizeof(double) * entry->sample_count);
-    }
-  return g_strdup(g_checksum_get_string(checksum));
+char *recording_source_digest(const Recording *recording) {
+  return recording->run ? g_strdup(recording->run->source_digest)
+                        : text_digest(recording->kernel ? recording->kernel : "", NULL);
 }
 
 int recording_part_count(const Recording *recording) {

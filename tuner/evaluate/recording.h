@@ -12,7 +12,8 @@ void recording_free(Recording *recording);
 /* The file's name without its extensions, or a store's sweep's. */
 const char *recording_name(const Recording *recording);
 const GPtrArray *recording_parameters(const Recording *recording); /* of Axis */
-char *recording_digest(const Recording *recording);
+/* The same for records of one kernel on any card. */
+char *recording_source_digest(const Recording *recording);
 
 /* A recording has one part for each size and card; only a store has more than one. */
 int recording_part_count(const Recording *recording);

@@ -23,6 +23,7 @@ typedef struct {
 
 struct Recording {
   char *name;
+  char *kernel;          /* its name, where a JSON record gives one */
   GPtrArray *parameters; /* of Axis */
   GPtrArray *parts;      /* of Part */
   Run *run;              /* a store's */

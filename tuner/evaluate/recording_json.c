@@ -178,8 +178,8 @@ static bool read_entries(Reader *reader, bool cache) {
 }
 
 static void read_members(Reader *reader) {
-  static const char *const kept[] = {"tune_params_keys",   "device_name", "problem_size", "objective", "metadata",
-                                     "ConfigurationSpace", NULL};
+  static const char *const kept[] = {"tune_params_keys", "device_name", "kernel_name",        "problem_size",
+                                     "objective",        "metadata",    "ConfigurationSpace", NULL};
   Scanner *scanner = reader->scanner;
   if (!scanner_take(scanner, '{')) scanner_fail(scanner, FOREIGN);
   if (scanner_take(scanner, '}')) return;
@@ -240,6 +240,7 @@ static void add_setting(GPtrArray *size, const char *name, const json_t *value) 
 static Part *add_part(Recording *recording, const json_t *header) {
   static const char *const dimensions[] = {"problem_size_x", "problem_size_y", "problem_size_z"};
   const json_t *metadata = json_object_get(header, "metadata"); /* our own T4 files name their card and size there */
+  if (!recording->kernel) recording->kernel = g_strdup(text_member(header, "kernel_name"));
   const char *name = text_member(header, "device_name");
   if (!name) name = text_member(metadata, "card");
   g_autoptr(Card) card = record_new(&card_schema);

@@ -101,6 +101,12 @@ static bool take_option(Sweep *sweep, const Entry *entry, char ***next, GError *
   if (kind >= 0 && !kinds[kind].kept)
     return !text_matches("(^|[=, ])-([DUI]|include)", value ? value : word) ||
            entry_fail(entry, error, "%s hides a -D, -U or -I, which device code sees too: give it by itself", word);
+  if (text_matches(NAMED("Xptxas|ptxas-options"), word) && strchr(value ? value : word, ',')) {
+    g_auto(GStrv) parts =
+        g_strsplit(value ? value : strchr(word, '=') + 1, ",", -1); /* nvcc splits these; NVRTC does not */
+    for (char **part = parts; *part; part++) g_ptr_array_add(sweep->options, g_strconcat("-Xptxas=", *part, NULL));
+    return true;
+  }
   if (value && text_matches("^--?std$", word)) /* NVRTC takes this one only with = */
     g_ptr_array_add(sweep->options, g_strconcat(word, "=", g_steal_pointer(&value), NULL));
   else

@@ -58,6 +58,18 @@ Sweep *sweep_load(const char *path, const char *const *overrides, const Card *ca
   return NULL;
 }
 
+bool sweep_load_timing(const char *const *overrides, Timing *timing, GError **error) {
+  g_autoptr(Document) document = document_new();
+  if (!document_override(document, overrides, error)) return false;
+  FOR_EACH (const Section, section, document->sections)
+    if (!g_str_equal(section->kind, "timing"))
+      return error_set(error, ERROR_INPUT, "%s: with no sweep, only [timing] can be set", section->origin);
+  Sweep sweep = {0};
+  const bool loaded = load_timing(&(Loader){.sweep = &sweep, .document = document}, error);
+  *timing = sweep.timing;
+  return loaded;
+}
+
 int sweep_size_count(const Sweep *sweep) {
   int count = 1;
   FOR_EACH (Axis, axis, sweep->problem) count *= axis->count;

@@ -10,6 +10,8 @@
  * code ERROR_NO_CUDA, whose message names the --set that would do. Any other mistake is ERROR_INPUT or EXPR_ERROR. */
 Sweep *sweep_load(const char *path, const char *const *overrides, const Card *card, GError **error);
 void sweep_free(Sweep *sweep);
+/* For a run with no sweep: the default timing with these overrides, which may name no other section. */
+bool sweep_load_timing(const char *const *overrides, Timing *timing, GError **error);
 
 /* A size is an array with a Value for each problem value. There is at least one size. */
 int sweep_size_count(const Sweep *sweep);

@@ -48,7 +48,9 @@ static GArray *read_item(const Loader *loader, const Entry *entry, const char *i
   return values ? values : one_value(value_text(bare));
 }
 
-static bool check_commas(const Entry *entry, GError **error) {
+static bool check_slips(const Entry *entry, GError **error) {
+  if (text_matches("^[^\"']*\\b(2|10) *\\^", entry->value))
+    return entry_fail(entry, error, "^ is exclusive or: write a power as 2**20");
   if (!text_matches("\\d,0\\d|^\\d+,\\d+(,? +\\d+,\\d+)++$", entry->value)) return true;
   return entry_fail(entry, error,
                     "a comma separates values, so %.60s is ambiguous: write numbers as 0.001 and 1000000, and lists "
@@ -86,7 +88,7 @@ static bool gather(Loader *loader, const Entry *entry, bool words, GArray *all, 
 
 bool values_read(Loader *loader, const Entry *entry, bool words, Axis *axis, GError **error) {
   g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Value));
-  if (!check_commas(entry, error) || !gather(loader, entry, words, all, error)) return false;
+  if (!check_slips(entry, error) || !gather(loader, entry, words, all, error)) return false;
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   axis->values = g_new(Value, all->len);
   axis->texts = g_new0(char *, all->len + 1);

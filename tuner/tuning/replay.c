@@ -1,13 +1,15 @@
 /* A replay: the same search and verdict over a recording. */
 #include "evaluate/recording.h"
 #include "model/error.h"
+#include "sweep/sweep.h"
 #include "tuning/outcome.h"
 #include "tuning/probe.h"
 
-static bool replay_part(const Recording *recording, int part, const TuningOptions *options, Run *run, GError **error) {
+static bool replay_part(const Recording *recording, int part, const TuningOptions *options, const Timing *timing,
+                        Run *run, GError **error) {
   g_autoptr(Space) space = recording_part_space(recording, part);
   g_autoptr(Session) session = session_new(options, recording_part_evaluator(recording, part, MAX(options->jobs, 1)),
-                                           NULL, run->parameters, &default_timing);
+                                           NULL, run->parameters, timing);
   const Stage *stage = session_add_stage(session, NULL, space, recording_part_result(recording, part),
                                          recording_part_baseline(recording, part));
   if (!session_run(session, options->time_limit_s / recording_part_count(recording), error)) return false;
@@ -16,11 +18,13 @@ static bool replay_part(const Recording *recording, int part, const TuningOption
 }
 
 Run *tuning_replay(const char *record_path, const TuningOptions *options, GError **error) {
+  Timing timing;
+  if (!sweep_load_timing(options->overrides, &timing, error)) return NULL;
   g_autoptr(Recording) recording = recording_load(record_path, error);
   if (!recording) return NULL;
-  g_autoptr(Run) run = outcome_begin(recording_name(recording), record_path, options, &default_timing);
+  g_autoptr(Run) run = outcome_begin(recording_name(recording), record_path, options, &timing);
   run->replay = true;
-  run->source_digest = recording_digest(recording);
+  run->source_digest = recording_source_digest(recording);
   describe_parameters(recording_parameters(recording), run->parameters);
 
   g_autofree char *folder = tuning_folder(options, run->name);
@@ -34,7 +38,7 @@ Run *tuning_replay(const char *record_path, const TuningOptions *options, GError
   g_autoptr(Store) store = store_open(folder, error);
   if (!store) return NULL;
   for (int part = 0; part < recording_part_count(recording); part++)
-    if (!replay_part(recording, part, options, run, error)) return NULL;
+    if (!replay_part(recording, part, options, &timing, run, error)) return NULL;
 
   g_autoptr(GPtrArray) cards = g_ptr_array_new();
   FOR_EACH (const Result, result, run->results)

@@ -1,4 +1,4 @@
-#include "evaluate/recording.h"
+#include "evaluate/recording_data.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -15,6 +15,25 @@
 #define CACHE HEAD FAILED ",\n" SLOW ",\n" FAST "}\n}"
 #define T4(metadata, results) "{'results': [" results "], 'metadata': {" metadata "}}"
 #define RESULT(value, rest) "{'configuration': {'B': " #value "}, " rest "}"
+
+static void digest_bytes(GChecksum *checksum, const void *bytes, size_t size) {
+  g_checksum_update(checksum, bytes, (gssize)size);
+}
+
+static char *recording_digest(const Recording *recording) {
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  FOR_EACH (const Axis, axis, recording->parameters) {
+    digest_bytes(checksum, axis->name, strlen(axis->name) + 1);
+    for (char **text = axis->texts; *text; text++) digest_bytes(checksum, *text, strlen(*text) + 1);
+  }
+  FOR_EACH (const Part, part, recording->parts)
+    FOR_EACH (const Entry, entry, part->entries) {
+      digest_bytes(checksum, entry->point->data, sizeof(int) * entry->point->len);
+      digest_bytes(checksum, &entry->status, sizeof entry->status);
+      digest_bytes(checksum, entry->samples_us, sizeof(double) * entry->sample_count);
+    }
+  return g_strdup(g_checksum_get_string(checksum));
+}
 
 static char *record_path;
 

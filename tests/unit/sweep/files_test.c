@@ -81,6 +81,7 @@ static void test_ambiguous(void) {
   static const char *const cases[][2] = {
       {"[parameters]\nA = 1\n\nA = 2", "s.ini:4: A is repeated*s.ini:2"},
       {"[timing]\ncache = warm\nCache = cold", "s.ini:3: Cache is repeated*"},
+      {"[problem]\nn = 1000, 10^6", "s.ini:2: n: ^ is exclusive or*"},
       {"[parameters]\nA = 0,001", "s.ini:2: A: *0,001 is ambiguous*"},
       {"[parameters]\nA = 0,5, 1,5", "s.ini:2: A: *ambiguous*"},
       {"[problem]\nn = 16,777,216", "s.ini:2: n: *ambiguous*"},

@@ -169,12 +169,13 @@ static void test_mistakes(void) {
 
 static void test_an_nvcc_line(void) {
   g_autoptr(Sweep) sweep = fixture_load(
-      KERNEL "[kernel]\noptions = -O3 -g -std c++17 --expt-relaxed-constexpr -Xcompiler -fPIC,-O2 -Xptxas -O2 -lcublas "
-             "-lineinfo -Werror all-warnings -Wno-deprecated-gpu-targets -isystem headers -D A -c -o k.o",
+      KERNEL
+      "[kernel]\noptions = -O3 -g -std c++17 --expt-relaxed-constexpr -Xcompiler -fPIC,-O2 -Xptxas -O2,-v -lcublas "
+      "-lineinfo -Werror all-warnings -Wno-deprecated-gpu-targets -isystem headers -D A -c -o k.o",
       NULL);
   g_autoptr(GString) kept = g_string_new(NULL);
   FOR_EACH (const char, option, sweep->options) g_string_append_printf(kept, "%s ", option);
-  g_assert_cmpstr(kept->str, ==, "-std=c++17 -Xptxas -O2 -lineinfo -I headers -D A ");
+  g_assert_cmpstr(kept->str, ==, "-std=c++17 -Xptxas=-O2 -Xptxas=-v -lineinfo -I headers -D A ");
 }
 
 static void test_architecture_options(void) {
