@@ -126,12 +126,17 @@ static bool is_constant(const Sweep *sweep, const char *name) {
   return false;
 }
 
+/* A macro of that name would only break the host code, when nvcc builds the source. */
+static bool is_hosts_own(const Generator *generator, const char *name) {
+  return generator->host && g_hash_table_contains(generator->host->own_names, name);
+}
+
 static bool choose_macros(Generator *generator, const GPtrArray *names, GError **error) {
   const Survey *survey = generator->survey;
   FOR_EACH (const char, name, names) {
     if (g_hash_table_contains(survey->template_parameters, name) && !survey_macro_use(survey, name)) continue;
     if (!survey_can_use(survey, name) && !configures_toolkit(name)) continue;
-    if (is_constant(generator->sweep, name)) continue;
+    if (is_constant(generator->sweep, name) || is_hosts_own(generator, name)) continue;
     const Token *own = g_hash_table_lookup(survey->unconditional, name);
     if (own) return error_set(error, ERROR_INPUT, "%s:%d: " OVERRIDE_MESSAGE, own->file, own->line, name, name);
     g_hash_table_add(generator->macros, (char *)name);
@@ -163,7 +168,8 @@ static void write_group_directives(Generator *generator) {
 static void write_definitions(Generator *generator, const GPtrArray *names) {
   GString *prelude = g_string_new(NULL), *definitions = g_string_new(NULL);
   FOR_EACH (const char, name, names) {
-    if (is_constant(generator->sweep, name) && survey_can_use(generator->survey, name))
+    if (is_constant(generator->sweep, name) && survey_can_use(generator->survey, name) &&
+        !is_hosts_own(generator, name))
       g_string_append_printf(definitions, "constexpr int %s = {%s};\n", name, name);
     if (!g_hash_table_contains(generator->macros, name)) continue;
     const bool early = configures_toolkit(name) && *generator->hoist->prelude;
@@ -252,6 +258,14 @@ static void find_host_code(Generator *generator) {
   if (gives_execution_space(texts->str)) return;
   generator->outline = outline_new(generator->bundle->text, "");
   generator->host = host_code_find(generator->outline);
+  Survey *survey = generator->survey;
+  FOR_EACH (const Header, header, generator->bundle->headers) survey_add_words(survey, header->text);
+  FOR_EACH (const Structure, record, generator->sweep->structures) survey_add_words(survey, record->name);
+  FOR_EACH (const Formula, derived, generator->sweep->derived) {
+    g_auto(GStrv) parts = g_strsplit_set(expr_text(derived->expr), "'\"", -1);
+    for (char **part = parts; part[0] && part[1]; part += 2) survey_add_words(survey, part[1]); /* within quotes */
+  }
+  host_code_add_unused(generator->host, generator->outline, survey);
 }
 
 static bool prepare(Generator *generator, GError **error) {
@@ -262,10 +276,14 @@ static bool prepare(Generator *generator, GError **error) {
   scan_source(generator);
   g_autoptr(GPtrArray) names = compiled_names(sweep);
   FOR_EACH (const Step, step, generator->program->steps) add_kernel(generator, step, names);
-  if (!survey_parameters(generator, error) || !choose_macros(generator, names, error) ||
-      !survey_arguments(generator, error) || !template_check_copies(generator, error))
-    return false;
+  if (!survey_parameters(generator, error) || !survey_arguments(generator, error)) return false;
   find_host_code(generator);
+  if (!choose_macros(generator, names, error) || !template_check_copies(generator, error)) return false;
+  generator->platform = platform_options(generator->survey, generator->bundle->options);
+  FOR_EACH (Header, header, generator->bundle->headers) {
+    g_autofree char *text = header->text;
+    header->text = platform_rename(generator->platform, text);
+  }
   if (survey_has_word(generator->survey, TUNER_MACRO))
     g_ptr_array_add(generator->bundle->options, g_strconcat("-D", TUNER_MACRO, "=1", NULL));
   generator->hoist = hoist_new(generator->tokens, (int)strlen(generator->bundle->text), generator->macros);
@@ -300,6 +318,7 @@ void generator_free(Generator *generator) {
   survey_free(generator->survey);
   hoist_free(generator->hoist);
   host_code_free(generator->host);
+  g_clear_pointer(&generator->platform, g_ptr_array_unref);
   g_clear_pointer(&generator->outline, outline_free);
   g_hash_table_unref(generator->macros);
   g_ptr_array_unref(generator->symbols);

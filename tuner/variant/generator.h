@@ -6,6 +6,7 @@
 #include "variant/hoist.h"
 #include "variant/host.h"
 #include "variant/pieces.h"
+#include "variant/platform.h"
 #include "variant/survey.h"
 
 /* A format that takes the name twice. */
@@ -23,6 +24,7 @@ struct Generator {
   Outline *outline; /* of the bundle's text; NULL, as is `host`, when the sweep may give execution spaces */
   HostCode *host;
   Header *assertions_header;
+  GPtrArray *platform; /* of char *: from platform_options */
 
   GHashTable *macros; /* the interned names of the parameters and derived values that are macros */
   GPtrArray *symbols; /* of Argument: those that this program has */
@@ -92,8 +94,9 @@ char *view_type(const Form *form, const Argument *buffer);
 /* rewrite.c */
 
 typedef enum {
-  REWRITE_READABLE = 1,    /* no #line, generated code on lines of its own, and host code as it is */
+  REWRITE_READABLE = 1,    /* no #line, generated code on lines of its own, and no __device__ added */
   REWRITE_CPP_LINKAGE = 2, /* no extern "C" */
+  REWRITE_KEEP_HOST = 4,   /* host code as it is */
 } RewriteFlags;
 /* The bundle's text without what was hoisted, and with each WT_KERNEL written out. */
 char *rewrite_source(const Generator *generator, const Shape *shape, int flags, GError **error);

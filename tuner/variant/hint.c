@@ -31,7 +31,7 @@ static char *host_code_hint(const Generator *generator, const char *log) {
   const GArray *host = generator->host ? generator->host->declarations : NULL;
   for (guint i = 0; host && i < host->len; i++) {
     const Span span = g_array_index(host, Span, i);
-    const Token *name = span_find(span, "( [ = {") - 1;
+    const Token *name = declared_name(span);
     if (is_undefined(log, name->text))
       return g_strdup_printf("%s:%d: %s is host code, which is left out. If kernels use it, mark it __device__.",
                              name->file, name->line, name->text);
@@ -92,9 +92,17 @@ static char *parameter_hint(const Generator *generator, const char *log) {
   return NULL;
 }
 
+/* Errors from ptxas and from the user's own checks are the variant's. */
+static char *leftover_host_hint(const Generator *generator, const char *log) {
+  const bool has_host_code =
+      (generator->host && generator->host->is_program) || survey_has_word(generator->survey, "main");
+  if (!has_host_code || !strstr(log, "): error") || strstr(log, "static assertion failed")) return NULL;
+  return g_strdup("Some host code may be left in. " HIDE_HOST_CODE);
+}
+
 char *variant_compile_hint(const Generator *generator, const char *log) {
-  char *(*const advisers[])(const Generator *, const char *) = {missing_header_hint, host_code_hint, parameter_hint,
-                                                                record_hint, kernel_name_hint};
+  char *(*const advisers[])(const Generator *, const char *) = {
+      missing_header_hint, host_code_hint, parameter_hint, record_hint, kernel_name_hint, leftover_host_hint};
   char *hint = NULL;
   for (size_t i = 0; !hint && i < G_N_ELEMENTS(advisers); i++) hint = advisers[i](generator, log);
   return hint;

@@ -1,5 +1,7 @@
 #include "variant/host.h"
 
+#include <stdlib.h>
+
 #include "model/scalar.h"
 #include "variant/hoist.h"
 
@@ -7,11 +9,12 @@
 #define TYPE_WORDS "typedef using struct class union enum namespace concept static_assert"
 #define HOST_LIBRARY                                                                                                   \
   "vector string list deque map set unordered_map unordered_set unique_ptr shared_ptr function cout cerr endl "        \
-  "ostream ifstream ofstream stringstream setw mt19937 runtime_error exception thread"
+  "ostream ifstream ofstream stringstream setw mt19937 runtime_error exception thread filesystem"
 
 typedef struct {
   GHashTable *doubtful;   /* macros that may hide an execution space: all but those that name an element type */
   GHashTable *prototypes; /* functions declared for the device, whose definitions need not say so again */
+  GHashTable *host;       /* what host code has declared so far */
 } Names;
 
 /* False when conditionals or macros hide where declarations end. */
@@ -69,6 +72,15 @@ static void find_prototypes(const Token *code, Names *names) {
   }
 }
 
+static int compare_starts(const void *a, const void *b) {
+  return ((const Token *)a)->start - ((const Token *)b)->start;
+}
+
+static bool holds_directive(const Outline *outline, Span span) {
+  const Token *token = bsearch(span.first, outline->tokens, outline->token_count, sizeof(Token), compare_starts);
+  return !token || token[span.end - span.first - 1].start != span.end[-1].start;
+}
+
 /* Does it name the host's libraries, with nothing in it that may be meant for the device? */
 static bool needs_host(const Outline *outline, Span span) {
   bool needs = false;
@@ -77,9 +89,7 @@ static bool needs_host(const Outline *outline, Span span) {
     needs |= (token_is(token, "std") && token_is(token + 1, "::") && token_among(token + 2, HOST_LIBRARY)) ||
              token_among(token, "chrono cudaEventRecord cudaMalloc cudaFree");
   }
-  for (const Token *token = outline->tokens; needs && token->start < span.end[-1].start; token++)
-    if (token->in_directive && token->start > span.first->start) return false;
-  return needs;
+  return needs && !holds_directive(outline, span);
 }
 
 /* The list that the declaration belongs in, or NULL. */
@@ -99,25 +109,60 @@ static GArray *classify(const Outline *outline, const Names *names, const Declar
   return !is_constant || needs_host(outline, span) ? host->declarations : NULL;
 }
 
+const Token *declared_name(Span declaration) {
+  const Token *name = span_find(declaration, "( [ = {") - 1;
+  for (int angles = 0; name > declaration.first && (angles || token_is(name, ">")); name--)
+    angles += token_is(name, ">") - token_is(name, "<");
+  return name;
+}
+
+/* Does it instantiate or specialise a function template that was found to be the host's? */
+static bool follows_host_template(const Names *names, Span whole) {
+  return token_is(whole.first, "template") && span_find(whole, "(") < whole.end &&
+         g_hash_table_contains(names->host, declared_name(whole)->text);
+}
+
+/* A specialisation, an operator or an enum takes effect without its own name being spelled. */
+static bool is_optional(const Outline *outline, const Names *names, const Declaration *declaration) {
+  const Span whole = {declaration->start, declaration->rest.end}, rest = declaration->rest;
+  if (whole.end - whole.first < 2 || holds_directive(outline, whole)) return false;
+  for (const Token *token = whole.first; token < whole.end; token++)
+    if (token_among(token, DEVICE_MARKS)) return false;
+  const Token *body = span_find(rest, "{");
+  if (may_be_for_device(names, whole) ||
+      (body < rest.end && may_be_for_device(names, (Span){token_closing(body), rest.end})))
+    return false;
+  if (follows_host_template(names, whole)) return true;
+  if (span_find(whole, "template") < whole.end && token_is(span_find(rest, "< = { :"), "<")) return false;
+  if (span_find(whole, "enum operator static_assert") < whole.end || span_has(whole, "using namespace")) return false;
+  return rest.first < rest.end && span_find(rest, TYPE_WORDS " const constexpr") < span_find(rest, "( = {");
+}
+
 HostCode *host_code_find(const Outline *outline) {
   HostCode *host = g_new(HostCode, 1);
-  *host = (HostCode){g_array_new(FALSE, FALSE, sizeof(Span)), g_array_new(FALSE, FALSE, sizeof(Span))};
+  *host = (HostCode){.declarations = g_array_new(FALSE, FALSE, sizeof(Span)),
+                     .constexprs = g_array_new(FALSE, FALSE, sizeof(Span)),
+                     .optional = g_array_new(FALSE, FALSE, sizeof(Span)),
+                     .own_names = g_hash_table_new(NULL, NULL)};
   if (!braces_pair_up(outline->tokens)) return host;
   g_autoptr(GHashTable) doubtful = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) prototypes = g_hash_table_new(NULL, NULL);
-  Names names = {doubtful, prototypes};
+  g_autoptr(GHashTable) host_names = g_hash_table_new(NULL, NULL);
+  Names names = {doubtful, prototypes, host_names};
   find_doubtful(outline->tokens, doubtful);
   find_prototypes(&g_array_index(outline->code, Token, TOKEN_MARGIN), &names);
-  bool is_program = false;
   for (guint i = 0; i < outline->declarations->len; i++) {
     const Declaration *declaration = &g_array_index(outline->declarations, Declaration, i);
     GArray *list = classify(outline, &names, declaration, host);
+    if (!list && is_optional(outline, &names, declaration)) list = host->optional;
     const Span span = {list == host->constexprs ? declaration->rest.first : declaration->start, declaration->rest.end};
     if (list) g_array_append_val(list, span);
-    is_program |= list == host->declarations && (span_has(span, "(") || needs_host(outline, span));
+    if (list != host->declarations) continue;
+    g_hash_table_add(host_names, (char *)declared_name(declaration->rest)->text);
+    host->is_program |= span_has(span, "(") || needs_host(outline, span);
   }
   /* With no host function to use it, a bare variable or a stray line is a slip, which the compiler should name. */
-  if (!is_program) g_array_set_size(host->declarations, 0);
+  if (!host->is_program) g_array_set_size(host->declarations, 0);
   return host;
 }
 
@@ -125,5 +170,7 @@ void host_code_free(HostCode *host) {
   if (!host) return;
   g_array_unref(host->declarations);
   g_array_unref(host->constexprs);
+  g_array_unref(host->optional);
+  g_hash_table_unref(host->own_names);
   g_free(host);
 }

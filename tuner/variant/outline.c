@@ -62,8 +62,15 @@ bool span_has(Span span, const char *pattern) {
   return span_search(span, pattern);
 }
 
-/* The first of `texts` that is outside template arguments too. */
-static const Token *find_outside_angles(Span span, const char *texts) {
+const Span *span_around(const GArray *spans, guint *next, const Token *token) {
+  for (; *next < spans->len; ++*next) {
+    const Span *span = &g_array_index(spans, Span, *next);
+    if (token->start < span->end[-1].end) return token->start >= span->first->start ? span : NULL;
+  }
+  return NULL;
+}
+
+const Token *span_find_outside_angles(Span span, const char *texts) {
   const Token *token = span.first;
   for (int angles = 0; token < span.end && (angles > 0 || !token_among(token, texts));
        token = step_over(token, span.end))
@@ -92,7 +99,7 @@ static Variable read_variable(Span span, const Variable *shared) {
 static GPtrArray *read_variables(Span span, bool share_type) {
   GPtrArray *variables = g_ptr_array_new_with_free_func(g_free);
   for (const Token *first = span.first; first < span.end;) {
-    const Token *comma = find_outside_angles((Span){first, span.end}, ",");
+    const Token *comma = span_find_outside_angles((Span){first, span.end}, ",");
     const Variable variable =
         read_variable((Span){first, comma}, share_type && variables->len ? variables->pdata[0] : NULL);
     if (variable.pointers || !g_str_equal(variable.type, "void"))
@@ -181,7 +188,7 @@ static void add_declaration(Outline *outline, Span declaration, const char *scop
   Span template_values = {0};
   if (token_is(declaration.first, "template") && declaration.first + 2 < declaration.end) {
     template_values = (Span){declaration.first + 2, declaration.end};
-    template_values.end = find_outside_angles(template_values, ">");
+    template_values.end = span_find_outside_angles(template_values, ">");
     declaration.first = MIN(template_values.end + 1, declaration.end);
   }
   g_array_append_vals(outline->declarations, &(Declaration){start, declaration}, 1);
@@ -240,6 +247,7 @@ Outline *outline_new(const char *source, const char *file) {
     if (token->kind == TOKEN_DIRECTIVE && token_is(token, "#define") && token[1].kind == TOKEN_WORD)
       add_meaning(outline, token[1].text, (Span){token + 2, token_directive_end(token)});
   }
+  outline->token_count = (size_t)(token - outline->tokens);
   g_array_append_vals(outline->code, token, TOKEN_MARGIN);
   const Token *code = &g_array_index(outline->code, Token, 0);
   read_code(outline, code + TOKEN_MARGIN, code + outline->code->len - TOKEN_MARGIN);

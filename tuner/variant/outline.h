@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
   Token *tokens;
+  size_t token_count;
   GArray *declarations;   /* of Declaration */
   GArray *code;           /* of Token: those outside directives */
   GPtrArray *kernels;     /* of Kernel */
@@ -54,6 +55,10 @@ const char *span_text(Span span);
 const char *span_type(Span span);
 /* The first token of the span, outside brackets, that is among `texts`; or its end. */
 const Token *span_find(Span span, const char *texts);
+/* The same, outside template arguments too. */
+const Token *span_find_outside_angles(Span span, const char *texts);
+/* The span that holds the token, or NULL. Tokens must come in order, with `*next` at first 0. */
+const Span *span_around(const GArray *spans, guint *next, const Token *token);
 /* Whether the span holds these tokens in a row, apart by spaces; ? stands for any one. */
 bool span_has(Span span, const char *pattern);
 /* Where they first stand, or NULL. */

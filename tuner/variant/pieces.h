@@ -39,7 +39,7 @@ typedef struct {
   char *prelude; /* the toolkit's includes */
   char *types;   /* a template's real, records, views, structs of arguments and namespace wt */
   char *macros;  /* a #define for each parameter that the source uses */
-  char *text;    /* the source without #line, with WT_KERNEL written out and with C++ linkage for extern "C" */
+  char *text;    /* the source without #line or host code, with WT_KERNEL written out and C++ linkage for extern "C" */
   bool includes_hoisted;
   GPtrArray *macro_names; /* of char *: all that `macros` and `text` define or undefine */
   GPtrArray *options;     /* of char *, for NVRTC, without include folders or the architecture */

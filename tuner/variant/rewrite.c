@@ -167,22 +167,17 @@ static void rewrite_directive(Rewriter *rewriter, const Token *directive) {
   }
 }
 
-/* The span that holds the token, or NULL. Tokens must come in order. */
-static const Span *span_around(const GArray *spans, guint *next, const Token *token) {
-  for (; *next < spans->len; ++*next) {
-    const Span *span = &g_array_index(spans, Span, *next);
-    if (token->start < span->end[-1].end) return token->start >= span->first->start ? span : NULL;
-  }
-  return NULL;
-}
-
 /* Directives within host code stay. */
 static void rewrite_host_code(Rewriter *rewriter, const Token *token) {
   const HostCode *host = rewriter->generator->host;
-  if (!host || rewriter->readable || token->in_directive) return;
-  const Span *function = span_around(host->constexprs, &rewriter->next_constexpr, token);
+  if (!host || token->in_directive) return;
+  const Span *function = rewriter->readable ? NULL : span_around(host->constexprs, &rewriter->next_constexpr, token);
   if (function && token->start == function->first->start) replace(rewriter, token->start, token->start, "__device__ ");
-  if (span_around(host->declarations, &rewriter->next_host, token)) replace(rewriter, token->start, token->end, "");
+  const Span *span = span_around(host->declarations, &rewriter->next_host, token);
+  if (!span) return;
+  const bool is_last = token->start == span->end[-1].start || token[1].in_directive;
+  replace(rewriter, token->start, is_last ? token->end : token[1].start, "");
+  if (is_last && token_is(token + 1, ";")) replace(rewriter, token[1].start, token[1].end, "");
 }
 
 char *rewrite_source(const Generator *generator, const Shape *shape, int flags, GError **error) {
@@ -190,7 +185,7 @@ char *rewrite_source(const Generator *generator, const Shape *shape, int flags, 
   Rewriter rewriter = {generator, shape, flags & REWRITE_READABLE, out, 0, 0, 0};
   const int length = (int)strlen(generator->bundle->text);
   for (const Token *token = generator->tokens; token->start < length; token++) {
-    if (token->start >= rewriter.copied) rewrite_host_code(&rewriter, token);
+    if (token->start >= rewriter.copied && !(flags & REWRITE_KEEP_HOST)) rewrite_host_code(&rewriter, token);
     if (token->start < rewriter.copied) continue;
     if (token->kind == TOKEN_DIRECTIVE) rewrite_directive(&rewriter, token);
     if (token_is(token, "WT_KERNEL") && !rewrite_kernel(&rewriter, &token, error)) return NULL;

@@ -44,7 +44,8 @@ static bool add_forms(const Generator *generator, Shape *shape, const int *point
 
 static bool share_text(const Generator *generator, const Shape *shape, int flags, char **shared, GError **error) {
   g_autofree char *text = rewrite_source(generator, shape, flags, error);
-  if (text) *shared = g_ref_string_new_intern(text);
+  g_autofree char *renamed = text ? platform_rename(generator->platform, text) : NULL;
+  if (text) *shared = g_ref_string_new_intern(renamed);
   return text;
 }
 

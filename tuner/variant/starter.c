@@ -136,7 +136,7 @@ char *starter_sweep(const char *source_path, const char *kernel, const char *swe
   note_host_code(&draft);
   guess_parameters(&draft);
   guess_launch(&draft);
-  const bool has_output = guess_arguments(&draft);
+  guess_arguments(&draft);
   if (draft.blanks[BLANK_SYMBOLS]->len) g_string_prepend(draft.blanks[BLANK_SYMBOLS], "\n[symbols]\n");
 
   g_autoptr(GString) text = g_string_new(resource_text("variant/resources/starter.ini"));
@@ -144,8 +144,5 @@ char *starter_sweep(const char *source_path, const char *kernel, const char *swe
     g_string_replace(text, blank_marks[i], draft.blanks[i]->str, 1);
     g_string_free(draft.blanks[i], TRUE);
   }
-  if (has_output) return g_strdup(text->str);
-  error_set(error, ERROR_INPUT, "%s: %s writes through none of its pointers, so its variants could not be checked",
-            source_path, draft.kernel->name);
-  return NULL;
+  return g_strdup(text->str);
 }

@@ -3,6 +3,7 @@
 
 #include "model/scalar.h"
 #include "variant/starter_draft.h"
+#include "variant/survey.h"
 
 enum { MOST_ALIASES = 16, MOST_LISTED_VALUES = 256 };
 
@@ -88,15 +89,38 @@ static const char *declare_type(Guesser *guesser, const char *written, bool by_v
   return type;
 }
 
-static int access_at(const Token *name, const Token *end) {
-  const Token *before = token_is(name - 1, ".") ? name - 3 : name - 1, *after = name + 1;
-  if (g_str_has_prefix((before - token_is(before, "&") - 1)->text, "atomic")) return ACCESS_ADD;
-  if (token_is(before, "&") && token_is(before - 2, "__ldg")) return ACCESS_READ;
-  if (token_is(before - 3, "load_matrix_sync")) return ACCESS_READ;
-  const bool is_element = token_among(after, "[ ->") || token_is(before, "*");
-  if (!is_element || (token_is(before, "&") && !token_is(before - 1, "&"))) return ACCESS_UNKNOWN;
-  while (after < end && token_among(after, "[ . ->"))
-    after = token_is(after, "[") ? span_find((Span){after + 1, end}, "]") + 1 : after + 2;
+/* Is this ( only for grouping? */
+static bool groups(const Token *open) {
+  return token_is(open, "(") &&
+         (token_among(open - 1, "else return do") || (open[-1].kind == TOKEN_SYMBOL && !token_among(open - 1, "> ]")));
+}
+
+/* May the argument that follows `before` be taken by reference, or by a macro? */
+static bool may_be_lent(const Token *before, Span body) {
+  const Token *open = before;
+  for (int depth = 0; open >= body.first; open--)
+    if ((depth += token_among(open, ") ] }") - token_among(open, "( [ {")) < 0) break;
+  Element element;
+  return token_is(open, "(") && !is_built_in(open - 1) && !token_among(open - 1, "if while switch for sizeof") &&
+         !element_parse(open[-1].text, &element);
+}
+
+static int access_at(const Token *name, Span body) {
+  const Token *before = token_is(name - 1, ".") ? name - 3 : name - 1, *after = name + 1, *callee = before;
+  while (token_among(callee, "& (")) callee--;
+  if (g_str_has_prefix(callee->text, "atomic")) return ACCESS_ADD;
+  if (token_is(callee, "__ldg") || token_is(before - 3, "load_matrix_sync")) return ACCESS_READ;
+  if (!token_among(after, "[ ->")) {
+    if (!token_is(before, "*")) return ACCESS_UNKNOWN;
+    before--;
+  }
+  while (after < body.end && (token_among(after, "[ . ->") || (token_is(after, ")") && groups(before)))) {
+    before -= token_is(after, ")");
+    after = token_is(after, "[") ? span_find((Span){after + 1, body.end}, "]") + 1 : after + 2 - token_is(after, ")");
+  }
+  if ((token_is(before, "&") && !token_is(before - 1, "&")) || token_is(after, "(") ||
+      (token_among(before, "( ,") && token_among(after, ", )") && may_be_lent(before, body)))
+    return ACCESS_UNKNOWN;
   if (token_is(after, "=")) return token_is(after + 1, "=") ? ACCESS_READ : ACCESS_WRITE;
   if (token_among(after, "+ -") && (token_is(after + 1, "=") || after[1].text == after->text)) return ACCESS_ADD;
   const bool updates = (token_among(after, "* / % & | ^") && token_is(after + 1, "=")) ||
@@ -106,13 +130,17 @@ static int access_at(const Token *name, const Token *end) {
   return updates || may_be_bound ? ACCESS_READ | ACCESS_WRITE : ACCESS_READ;
 }
 
-static int find_access(const Kernel *kernel, const Variable *pointer) {
+static int find_access(const Draft *draft, const Variable *pointer) {
+  if (pointer->is_const) return ACCESS_READ;
+  const Kernel *kernel = draft->kernel;
   const bool is_member = !g_ptr_array_find(kernel->parameters, pointer, NULL);
   int access = 0;
-  for (const Token *token = kernel->body.first; token < kernel->body.end && !pointer->is_const; token++)
+  for (const Token *token = kernel->body.first; token < kernel->body.end; token++)
     if (token->text == pointer->name && token_among(token - 1, ". ->") == is_member)
-      access |= access_at(token, kernel->body.end);
-  return access ? access : ACCESS_READ;
+      access |= access_at(token, kernel->body);
+  for (const Token *token = draft->outline->tokens; token->kind != TOKEN_END; token++)
+    if (token->in_directive && token->text == pointer->name && token_among(token + 1, "[ ->")) access |= ACCESS_UNKNOWN;
+  return access ? access : ACCESS_UNKNOWN;
 }
 
 static const char *guess_fill(const Draft *draft, const char *name, const char *type) {
@@ -127,7 +155,7 @@ static const char *guess_fill(const Draft *draft, const char *name, const char *
 static void add_buffer(Guesser *guesser, const char *name, const Variable *pointer) {
   Draft *draft = guesser->draft;
   const char *type = pointer->pointers > 1 ? NULL : declare_type(guesser, pointer->type, false);
-  const int access = find_access(draft->kernel, pointer);
+  const int access = find_access(draft, pointer);
   const char *role = access == ACCESS_READ ? "in" : access == ACCESS_WRITE ? "out" : "inout";
   guesser->has_output |= access != ACCESS_READ;
   if (!type) {
@@ -201,7 +229,7 @@ static void add_constant(Guesser *guesser, const Variable *constant) {
                            constant->name);
 }
 
-bool guess_arguments(Draft *draft) {
+void guess_arguments(Draft *draft) {
   g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
   g_autoptr(GString) passed = g_string_new(NULL);
@@ -219,5 +247,7 @@ bool guess_arguments(Draft *draft) {
     if (g_hash_table_add(names, (char *)constant->name)) add_constant(&guesser, constant);
   if (guesser.has_pointees)
     draft_line(draft, BLANK_LAUNCH, "arguments", passed->str, "the others are reached through a record");
-  return guesser.has_output;
+  if (!guesser.has_output)
+    g_string_append(draft->blanks[BLANK_ARGUMENTS],
+                    "; WRONG: init saw no buffer written; make the kernel's results out or inout\n");
 }

@@ -45,8 +45,7 @@ const char *draft_expression(const Draft *draft, Span span);
 /* In this order. */
 void guess_parameters(Draft *draft);
 void guess_launch(Draft *draft);
-/* False when the kernel seems to write no buffer. */
-bool guess_arguments(Draft *draft);
+void guess_arguments(Draft *draft);
 
 /* `baseline` is the value that the source has today, or NULL. */
 void draft_parameter(Draft *draft, const char *name, const char *values, const char *baseline, const char *note);

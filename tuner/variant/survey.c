@@ -13,7 +13,7 @@ static const char BUILT_IN_PATTERN[] =
     "frexp|ldexp|scalbl?n|copysign|nextafter|nan|is(nan|inf|finite)|signbit|saturate)f?|"
     "mem(cpy|set)|malloc|free|printf|clock(64)?|std|cuda|cub|thrust|nvcuda|cooperative_groups)$";
 
-static bool is_built_in(const Token *token) {
+bool is_built_in(const Token *token) {
   static GRegex *pattern;
   if (!pattern) pattern = g_regex_new(BUILT_IN_PATTERN, G_REGEX_RAW, 0, NULL);
   return token->kind == TOKEN_WORD && token_among(token + 1, "( ; {") && g_regex_match(pattern, token->text, 0, NULL);
@@ -127,6 +127,7 @@ static void add_word(Survey *survey, const Token *token) {
 Survey *survey_new(const Token *tokens) {
   Survey *survey = g_new(Survey, 1);
   *survey = (Survey){.words = g_hash_table_new(NULL, NULL),
+                     .added_words = g_hash_table_new(NULL, NULL),
                      .template_parameters = g_hash_table_new(NULL, NULL),
                      .library_calls = g_hash_table_new(NULL, NULL),
                      .macros = g_hash_table_new(NULL, NULL),
@@ -153,6 +154,7 @@ Survey *survey_new(const Token *tokens) {
 void survey_free(Survey *survey) {
   if (!survey) return;
   g_hash_table_unref(survey->words);
+  g_hash_table_unref(survey->added_words);
   g_hash_table_unref(survey->template_parameters);
   g_hash_table_unref(survey->library_calls);
   g_hash_table_unref(survey->macros);
@@ -164,18 +166,25 @@ void survey_free(Survey *survey) {
 
 void survey_add_words(Survey *survey, const char *text) {
   g_autoptr(Token) tokens = tokens_new(text, "");
-  for (const Token *token = tokens; token->kind != TOKEN_END; token++) add_word(survey, token);
+  for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+    add_word(survey, token);
+    g_hash_table_add(survey->added_words, (char *)token->text);
+  }
 }
 
 bool survey_has_word(const Survey *survey, const char *word) {
   return g_hash_table_contains(survey->words, token_intern(word));
 }
 
-bool survey_can_use(const Survey *survey, const char *name) {
+bool words_can_spell(GHashTable *words, bool pastes, const char *name) {
   g_autofree char *prefix = g_strdup(name);
   for (size_t length = strlen(name); length; prefix[--length] = '\0') {
-    if (survey_has_word(survey, prefix)) return true;
-    if (!survey->pastes) break;
+    if (g_hash_table_contains(words, token_intern(prefix))) return true;
+    if (!pastes) break;
   }
-  return survey->computes_include;
+  return false;
+}
+
+bool survey_can_use(const Survey *survey, const char *name) {
+  return survey->computes_include || words_can_spell(survey->words, survey->pastes, name);
 }

@@ -11,6 +11,7 @@ typedef enum {
 
 typedef struct {
   GHashTable *words;
+  GHashTable *added_words; /* those from survey_add_words */
   GHashTable *template_parameters;
   GHashTable *library_calls; /* the names that follow wt:: */
   GHashTable *macros;        /* name to MacroUse flags */
@@ -31,5 +32,9 @@ bool survey_has_word(const Survey *survey, const char *word);
 /* Could a macro of this name be expanded? */
 bool survey_can_use(const Survey *survey, const char *name);
 int survey_macro_use(const Survey *survey, const char *name);
+/* Is it one of CUDA's global functions or namespaces, by its name and the token after it? */
+bool is_built_in(const Token *token);
+/* Is `name` among the words, or with `pastes` the start of it? */
+bool words_can_spell(GHashTable *words, bool pastes, const char *name);
 /* Is this #define the one that token_guard finds in the directive before it? */
 bool is_default_definition(const Token *define);

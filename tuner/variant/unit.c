@@ -71,7 +71,7 @@ static void append_comment(GString *out, const char *label, const GPtrArray *ite
 }
 
 char *variant_source(Generator *generator, const int *point, GError **error) {
-  g_autoptr(Pieces) pieces = readable_pieces(generator, point, 0, error);
+  g_autoptr(Pieces) pieces = readable_pieces(generator, point, REWRITE_KEEP_HOST, error);
   if (!pieces) return NULL;
   GString *out = g_string_new(NULL);
   append_comment(out, "Options", pieces->options);
@@ -102,7 +102,7 @@ Unit *variant_unit(Generator *generator, const int *point, GError **error) {
   g_autoptr(Pieces) pieces = shape ? varying_pieces(generator, shape, point, error) : NULL;
   g_autoptr(Unit) unit = record_new(&unit_schema);
   if (!pieces || !(unit->assertions = substituted(generator, point, shape->assertions, error))) return NULL;
-  unit->prelude = g_steal_pointer(&pieces->prelude);
+  unit->prelude = platform_rename(generator->platform, pieces->prelude);
   unit->body = g_strconcat(shape->types, pieces->macros, shape->text, NULL);
   if (generator->groupable)
     unit->grouped_body = g_strconcat(generator->group_open, shape->types, pieces->macros, shape->grouped_text,
@@ -110,6 +110,7 @@ Unit *variant_unit(Generator *generator, const int *point, GError **error) {
   FOR_EACH (const Header, header, generator->bundle->headers) g_ptr_array_add(unit->headers, record_ref(header));
   if (*unit->assertions) g_ptr_array_add(unit->headers, record_ref(generator->assertions_header));
   FOR_EACH (const char, option, pieces->options) g_ptr_array_add(unit->options, g_strdup(option));
+  FOR_EACH (const char, option, generator->platform) g_ptr_array_add(unit->options, g_strdup(option));
   FOR_EACH (const char, kernel, pieces->kernels) g_ptr_array_add(unit->names, g_strdup(kernel));
   unit->kernels = (int)unit->names->len;
   FOR_EACH (const Argument, symbol, generator->symbols)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "variant/pieces.h"
+
 #define KERNEL(value) "__global__ void k(float *y) { *y = " value "; }\n"
 #define TWO_VALUES "[parameters]\nN = 1, 2\n"
 
@@ -218,6 +220,71 @@ static void test_host_code_is_left_out(void) {
                   TWO_VALUES);
 }
 
+static void test_what_only_the_host_names(void) {
+  assert_stores_n(
+      "#include <vector>\n#include <filesystem>\nusing namespace std;\nnamespace fs = std::filesystem;\n"
+      "struct Csr { vector<int> a; };\ntypedef struct { FILE *f; Csr m; } Log;\ntypedef float Real;\n"
+      "template <class T = int> class Pool { vector<T> all; T get() { return all[0]; } };\n"
+      "const Real PI = acosf(-1.0f), TAU = 2 * PI;\ntemplate <class T> void run(T *) {}\n"
+      "template void run<int>(int *);\ntemplate void run(char *);\ntemplate <> void run<Log>(Log *) {}\n" KERNEL(
+          "Real(uint32_t(N))"),
+      TWO_VALUES);
+  assert_stores_n("#include <cublas_v2.h>\nstruct Context { cublasHandle_t handle; };\n" KERNEL("N"), TWO_VALUES);
+}
+
+static void test_what_the_device_reaches(void) {
+  static const char *const sources[] = {
+      "const int a = N;\nstruct B final { static const int b = a; };\ntypedef B C, *D;\nconst int e = 0, f = C::b;\n",
+      ("template <class T, int M> struct S { enum { n = 0 }; };\nstruct Base { enum { n = N }; };\n"
+       "template <class U> struct S<U, 1> : Base {};\nconst int f = S<int, 1>::n;\n"),
+      "enum Unnamed { f = N };\n",
+      "namespace a { const int f = N; }\nnamespace b = a;\nusing namespace b;\n",
+      "const int value_2 = 2;\n#define JOIN(n) value_##n\n#define f JOIN(2)\n",
+      "struct R;\ntypedef R (*Call)(R);\nconst int f = N * sizeof(Call) / 8;\n",
+      "#define WIDE __attribute__((aligned(16)))\ntypedef struct { int n; } V WIDE;\nconst int f = V{N}.n;\n",
+      "#if N == 1\nconst int g =\n#else\nconst int f =\n#endif\nN;\n",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+    g_autofree char *source = g_strconcat(sources[i], KERNEL("f") "int main() {}\n", NULL);
+    assert_stores_n(source, TWO_VALUES);
+  }
+  assert_stores_n(
+      "const int a = 1, z = 0;\nconst int b = 1;\nconst int c = 1;\nstruct S { enum { n = N }; };\nint main() {}\n"
+      "template <class T> " KERNEL("T::n * A * B * C"),
+      "name = k<S>\noptions = -DA=a\n" TWO_VALUES "B = b\n[derived]\nC = 'c' if N else 'b'\n");
+}
+
+static void test_parameter_in_host_code(void) {
+  g_autoptr(Fixture) fixture = fixture_kernel(
+      "const int GRID = 4;\n" KERNEL("N") "int main() { const int BLOCK = 256; k<<<GRID, BLOCK, BYTES>>>(0); }\n",
+      TWO_VALUES "BLOCK = 1, 2\nGRID = 1\nBYTES = 8\n[derived]\nHALF = BLOCK // 2\n");
+  g_autoptr(Unit) unit = fixture_unit(fixture, "");
+  g_assert_true(g_str_has_prefix(unit->body, "#define N 1\n#define BYTES 8\n#line"));
+  g_assert_true(fixture_same_key(fixture, "BLOCK=1", "BLOCK=2"));
+}
+
+static void test_host_code_by_reader(void) {
+  g_autoptr(Fixture) fixture = fixture_kernel("WT_KERNEL(k) { *y = 1; }\nint main() {\n  return 0;\n}\n", "");
+  g_autofree int *point = fixture_point(fixture, "");
+  g_autoptr(Pieces) pieces = variant_pieces(fixture->generator, point, NULL);
+  g_assert_true(g_str_has_suffix(pieces->text, "*y = 1; }\n\n"));
+  g_autofree char *shown = variant_source(fixture->generator, point, NULL);
+  assert_contains(shown, "int main() {\n  return 0;");
+}
+
+static void test_nvcc_macros(void) {
+  g_autoptr(Fixture) fixture = fixture_kernel(
+      "#ifdef __NVCC__\n#include <cuda_fp16.h>\n#endif\n#if __GNUC__ >= 4 && defined(__linux__) && "
+      "defined(__CUDACC_RTC__)\n"
+      "#define WIDE __attribute__((aligned(16)))\n#endif\n#ifdef __unix__\n#error the option should hold\n#endif\n"
+      "struct WIDE V { __half h; };\nstatic_assert(alignof(V) == 16 && sizeof(\"__GNUC__\") == 9, \"\");\n" KERNEL("N"),
+      "options = -U__unix__\n" TWO_VALUES);
+  assert_groups(fixture, "N=1,N=2");
+  g_autofree int *point = fixture_point(fixture, "");
+  g_autofree char *shown = variant_source(fixture->generator, point, NULL);
+  g_assert_null(strstr(shown, "WT_"));
+}
+
 static void test_device_code_is_kept(void) {
   static const char *const sources[] = {
       "#define BOTH __host__ __device__\nBOTH int f() { return N; }\n",
@@ -249,6 +316,7 @@ static void test_hints(void) {
       {"namespace n { __global__ void ks2(float *y) {} }", "needs its namespaces"},
       {"template <int N> struct S;\n" KERNEL("N"), "N is no macro"},
       {"__global__ void ks2(float *y) { int N = 1; }", "k.cu:1 declares N"},
+      {"struct S { FILE *f; };\nint main() {}\n__global__ void ks2(S *y) {}", "#ifndef __CUDACC_RTC__"},
       {"const int N = 32;", "#ifndef N, #define N VALUE"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -277,6 +345,11 @@ int main(int argc, char **argv) {
   g_test_add_func("/source/ndebug", test_ndebug);
   g_test_add_func("/source/host-code-is-left-out", test_host_code_is_left_out);
   g_test_add_func("/source/device-code-is-kept", test_device_code_is_kept);
+  g_test_add_func("/source/what-only-the-host-names", test_what_only_the_host_names);
+  g_test_add_func("/source/what-the-device-reaches", test_what_the_device_reaches);
+  g_test_add_func("/source/parameter-in-host-code", test_parameter_in_host_code);
+  g_test_add_func("/source/host-code-by-reader", test_host_code_by_reader);
+  g_test_add_func("/source/nvcc-macros", test_nvcc_macros);
   g_test_add_func("/source/hints", test_hints);
   return g_test_run();
 }

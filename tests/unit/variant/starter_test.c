@@ -110,6 +110,12 @@ static void test_doubts_are_said(void) {
       {"y[(blockIdx.x * blockDim.x + threadIdx.x) / warpSize + threadIdx.y] = 1;",
        "*THREADS_X = 32, 64, 128 *; WRONG*"},
       {"load_matrix_sync(f, x + n, n); helper(y);", "*\ny = inout *init cannot tell*\nx = in *"},
+      {"atomicAdd(&(y[n]), sqrtf(x[n]));", "*\ny = inout float[n] zeros*\nx = in *"},
+      {"if (x[n]) (y[n])++;", "*\ny = inout float[n] zeros*\nx = in *"},
+      {"(*y) = (x[n]) * 2;", "*\ny = out *\nx = in *"},
+      {"float *p = &(y[n]); update(1, x[n]);", "*\ny = inout *cannot tell*\nx = inout *cannot tell*"},
+      {"\n#define AT(i) y[i]\nAT(1) = y[0] + x[0];", "*\ny = inout *cannot tell*\nx = in *"},
+      {"if (y[0] > x[0]) __trap();", "*\n; WRONG: init saw no buffer written*"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Fixture) fixture = fixture_kernel("", "");
@@ -124,7 +130,6 @@ static void test_refusals(void) {
       {"__global__ void declared(int *);", NULL, "defines no __global__"},
       {"__global__ void a(int *p) {}\n__global__ void b() {}", NULL, "name one after the file: a, b"},
       {"__global__ void a(int *p) {}", "c", "no kernel named c; it has a"},
-      {"__global__ void a(int *p) {}", NULL, "writes through none of its pointers"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Fixture) fixture = fixture_kernel("", "");

@@ -1,2 +1,2 @@
 // A header that only host code uses. That code is left out, but `using namespace std;` stays.
-namespace std {}
+#include <stdint.h> // which most of them bring with them

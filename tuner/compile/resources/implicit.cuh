@@ -23,6 +23,9 @@
 #define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX 0xffffffff
 #endif
+#ifndef RAND_MAX
+#define RAND_MAX 2147483647
+#endif
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
