@@ -24,14 +24,17 @@ static json_t *count_size(const Project *project, guint index, bool print) {
     print_text("%s%s%s: %s%.0f valid of %.0f combinations%s\n", project->sweep->name, *size ? " at " : "", size, about,
                space_valid(space), space_combinations(space), *about ? " (estimated from a sample)" : "");
   json_t *constraints = json_array();
+  bool all_exact = true;
   FOR_EACH (const Formula, constraint, project->sweep->constraints) {
     const double removed = space_removed(space, (int)constraint_index);
-    if (print) print_text("  %s removes %s%.0f\n", constraint->name, about, removed);
+    const bool exact = space_removed_is_exact(space, (int)constraint_index);
+    all_exact &= exact;
+    if (print) print_text("  %s removes %s%.0f\n", constraint->name, exact ? "" : "about ", removed);
     json_array_append_new(constraints,
                           json_pack("{ss so}", "name", constraint->name, "removed", count_to_json(removed)));
   }
-  return json_pack("{so so sb so}", "size", size_to_json(result), "valid", count_to_json(space_valid(space)),
-                   "valid_exact", space_valid_is_exact(space), "constraints", constraints);
+  return json_pack("{so so sb so sb}", "size", size_to_json(result), "valid", count_to_json(space_valid(space)),
+                   "valid_exact", space_valid_is_exact(space), "constraints", constraints, "removed_exact", all_exact);
 }
 
 /* The top level speaks for the size with the most variants. */
@@ -50,6 +53,16 @@ static json_t *count(const Project *project, bool print) {
   if (print && project->sweep->cannot_launch)
     print_text("It describes only a space: %s\n", project->sweep->cannot_launch);
   return document;
+}
+
+/* ERROR_INPUT, as in `tune`, if a size has no variant. */
+static bool has_variants(const Project *project, GError **error) {
+  FOR_EACH (const Space, space, project->spaces) {
+    g_autoptr(GError) reason = NULL;
+    g_autoptr(GArray) baseline = space_valid(space) == 0 ? project_baseline(project, space_index, &reason) : NULL;
+    if (reason) return error_set(error, ERROR_INPUT, "%s, so `tune` would have nothing to do", reason->message);
+  }
+  return true;
 }
 
 static bool choose_arch(const Project *project, const Options *options, GError **error) {
@@ -120,14 +133,17 @@ static bool compile(const Project *project, const Options *options, json_t *docu
 
 static bool check(const Options *options, GError **error) {
   g_autoptr(Project) project =
-      project_load_anywhere(options->operands[0], (const char *const *)options->overrides, error);
+      project_load_anywhere(options->operands[0], (const char *const *)options->overrides, COUNT_EACH_SIZE, error);
   if (!project || !survey_plans(project, error)) return false;
   g_autoptr(json_t) document = count(project, !options->json);
-  GError *none_compiled = NULL;
-  if (options->compile && !compile(project, options, document, &none_compiled, error)) return false;
+  GError *afterwards = NULL;
+  if (has_variants(project, &afterwards) && options->compile &&
+      !compile(project, options, document, &afterwards, error))
+    return false;
   if (options->json) print_json(g_steal_pointer(&document));
-  if (none_compiled) g_propagate_error(error, none_compiled);
-  return !none_compiled;
+  fflush(stdout);
+  if (afterwards) g_propagate_error(error, afterwards);
+  return !afterwards;
 }
 
 const Command check_command = {

@@ -4,6 +4,11 @@
 
 /* Past this much memory, prefixes are still compared with the known ones but no longer remembered. */
 enum { MOST_KEY_BYTES = 32 << 20, KEY_OVERHEAD_BYTES = 32 };
+/* Intervals cost far more than a try. A layer at which so many in a row have dropped nothing takes only one in a
+ * stride, until one does. The stride is prime, so that it does not keep meeting the same value. */
+enum { MOST_IDLE_INTERVALS = 256, IDLE_STRIDE = 37 };
+/* The states that a layer remembers by their edges, so that a new one with the same edges is not stored. */
+enum { RECENT_STATES = 256 };
 
 /* All that the layers from some depth on can tell about the ones before. */
 typedef struct {
@@ -17,23 +22,28 @@ typedef struct {
   GPtrArray *parts; /* of Expr: the bound pieces of the constraints that are still open */
   GHashTable *known;
   Key *key;
+  int idle; /* the values since intervals last dropped one */
+  int recent[RECENT_STATES];
 } Memory;
 
 typedef struct {
   Group *group;
   Value *environment;
   Memory *memories; /* one for each layer */
-  int tries;
+  int tries_left;   /* negative once it has given up */
+  int tries_per_interval;
   size_t key_bytes;
 } Build;
+
+static uint64_t mix(uint64_t hash, int64_t integer) {
+  hash = (hash ^ (uint64_t)integer) * 0x9e3779b97f4a7c15; /* 2^64 over the golden ratio */
+  return hash ^ hash >> 32;
+}
 
 static guint key_hash(const void *data) {
   const Key *key = data;
   uint64_t hash = key->faulty;
-  for (guint i = 0; i < key->count; i++) {
-    hash = (hash ^ (uint64_t)key->values[i].integer) * 0x9e3779b97f4a7c15; /* 2^64 over the golden ratio */
-    hash ^= hash >> 32;
-  }
+  for (guint i = 0; i < key->count; i++) hash = mix(hash, key->values[i].integer);
   return (guint)hash;
 }
 
@@ -52,7 +62,7 @@ static Memory *memories_new(const Group *group, const Value *environment, int sl
   g_autofree bool *bound = g_new(bool, slots);
   for (int slot = 0; slot < slots; slot++) bound[slot] = environment[slot].kind != VALUE_UNBOUND;
   g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
-  Memory *memories = g_new(Memory, group->layers->len);
+  Memory *memories = g_new0(Memory, group->layers->len);
   FOR_EACH (const Layer, layer, group->layers) {
     Memory *memory = &memories[layer_index];
     memory->parts = g_ptr_array_new_with_free_func((GDestroyNotify)expr_unref);
@@ -110,11 +120,40 @@ static int close_state(Layer *layer) {
   return (int)layer->starts->len - 2;
 }
 
+/* Closes the open state, or drops it for a recent one with the same edges. */
+static int merge_state(Layer *layer, Memory *memory) {
+  if (!has_open_edges(layer)) return STATE_DEAD;
+  const int open = (int)layer->starts->len - 1;
+  const guint start = start_of(layer, open), count = layer->edges->len - start;
+  uint64_t hash = count;
+  for (guint i = start; i < layer->edges->len; i++)
+    hash = mix(mix(hash, edge_at(layer, i)->value), edge_at(layer, i)->next);
+  int *twin = &memory->recent[hash % RECENT_STATES];
+  bool same = *twin < open && start_of(layer, *twin + 1) - start_of(layer, *twin) == count;
+  for (guint i = 0; same && i < count; i++) {
+    const Edge *old = edge_at(layer, start_of(layer, *twin) + i), *fresh = edge_at(layer, start + i);
+    same = old->value == fresh->value && old->next == fresh->next;
+  }
+  if (same)
+    g_array_set_size(layer->edges, start);
+  else
+    *twin = close_state(layer);
+  return *twin;
+}
+
+static bool is_worth_following(Build *build, const Layer *layer, Memory *memory) {
+  if (!layer->open->len || (++memory->idle > MOST_IDLE_INTERVALS && memory->idle % IDLE_STRIDE)) return true;
+  build->tries_left -= build->tries_per_interval * (int)layer->open->len;
+  if (group_may_complete(build->group, layer, build->environment)) return true;
+  memory->idle = 0;
+  return false;
+}
+
 static int build_state(Build *build, guint depth, bool faulty) {
   Group *group = build->group;
   if (depth == group->layers->len) {
     if (faulty) group_keep_fault(group, build->environment);
-    if (group_is_refused(group)) build->tries = MOST_TRIES;
+    if (group_is_refused(group)) build->tries_left = -1;
     return faulty ? STATE_DEAD : 0;
   }
   Memory *memory = &build->memories[depth];
@@ -123,15 +162,16 @@ static int build_state(Build *build, guint depth, bool faulty) {
   if (known) return known->state;
 
   Layer *layer = group_layer(group, depth);
-  for (int value = layer->first; value < layer->end && ++build->tries <= MOST_TRIES; value++) {
+  for (int value = layer->first; value < layer->end && --build->tries_left >= 0; value++) {
     bool now_faulty = faulty;
-    if (!group_bind(group, layer, value, build->environment, &now_faulty)) continue;
+    if (!layer_bind(layer, value, build->environment, &now_faulty) || !is_worth_following(build, layer, memory))
+      continue;
     const int next = build_state(build, depth + 1, now_faulty);
     if (next != STATE_DEAD) add_edge(group, depth, value, next);
   }
   build->environment[layer->parameter] = (Value){0};
 
-  memory->key->state = close_state(layer);
+  memory->key->state = merge_state(layer, memory);
   if (keyed && build->key_bytes < MOST_KEY_BYTES) {
     build->key_bytes += key_size(memory) + KEY_OVERHEAD_BYTES;
     g_hash_table_add(memory->known, g_memdup2(memory->key, key_size(memory)));
@@ -139,15 +179,24 @@ static int build_state(Build *build, guint depth, bool faulty) {
   return memory->key->state;
 }
 
-void diagram_build(Group *group, Value *environment, int slots) {
-  Build build = {.group = group, .environment = environment, .memories = memories_new(group, environment, slots)};
+void diagram_build(Group *group, Value *environment, int slots, int most_tries) {
+  double combinations = 1;
+  FOR_EACH (const Layer, layer, group->layers) combinations *= layer->end - layer->first;
+  Build build = {.group = group,
+                 .environment = environment,
+                 .memories = memories_new(group, environment, slots),
+                 .tries_left = most_tries,
+                 .tries_per_interval = 2 * combinations <= most_tries ? 0 : TRIES_PER_INTERVAL};
   group->valid = points_from(group, 0, build_state(&build, 0, false));
-  group->exact = build.tries <= MOST_TRIES;
+  group->exact = build.tries_left >= 0;
   FOR_EACH (Layer, layer, group->layers) {
     g_ptr_array_unref(build.memories[layer_index].parts);
     g_hash_table_unref(build.memories[layer_index].known);
     g_free(build.memories[layer_index].key);
-    if (!group->exact) g_free(g_array_steal(layer->edges, NULL));
+    if (group->exact) continue;
+    g_free(g_array_steal(layer->edges, NULL));
+    g_free(g_array_steal(layer->starts, NULL));
+    g_array_set_size(layer->starts, 1);
   }
   g_free(build.memories);
 }

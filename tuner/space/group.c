@@ -9,24 +9,29 @@ static void layer_free(void *data) {
   g_free(layer);
 }
 
-Group *group_new(const Interval *intervals) {
-  Group *group = g_new0(Group, 1);
+Group *group_new(Interval *intervals) {
+  Group *group = g_rc_box_new0(Group);
   group->layers = g_ptr_array_new_with_free_func(layer_free);
   group->constraints = g_ptr_array_new();
-  group->intervals = intervals;
+  group->intervals = g_rc_box_acquire(intervals);
   group->seeds = g_array_new(FALSE, FALSE, sizeof(int));
   group->seed_weights = g_array_new(FALSE, FALSE, sizeof(double));
   return group;
 }
 
-void group_free(void *data) {
+static void group_clear(void *data) {
   Group *group = data;
   g_ptr_array_unref(group->layers);
   g_ptr_array_unref(group->constraints);
   g_array_unref(group->seeds);
   g_array_unref(group->seed_weights);
   g_clear_error(&group->fault);
-  g_free(group);
+  g_rc_box_release(group->intervals);
+  g_free(group->key);
+}
+
+void group_unref(void *data) {
+  g_rc_box_release_full(data, group_clear);
 }
 
 void group_add_layer(Group *group, int parameter, const Axis *axis, int fixed) {
@@ -54,6 +59,20 @@ void group_add_constraint(Group *group, Expr *constraint) {
   }
 }
 
+char *group_key(const Group *group, const Value *environment, int slots) {
+  GString *key = g_string_new(NULL);
+  FOR_EACH (const Layer, layer, group->layers)
+    g_string_append_printf(key, "%d:%d-%d ", layer->parameter, layer->first, layer->end);
+  FOR_EACH (const Expr, constraint, group->constraints) {
+    g_string_append_printf(key, "%p ", (const void *)constraint);
+    for (int slot = 0; slot < slots; slot++)
+      if (environment[slot].kind != VALUE_UNBOUND && expr_uses(constraint, slot))
+        g_string_append_printf(key, "%d=%d,%" G_GINT64_FORMAT " ", slot, environment[slot].kind,
+                               environment[slot].integer);
+  }
+  return g_string_free(key, FALSE);
+}
+
 bool constraints_allow(const GPtrArray *constraints, const Value *environment, bool *faulty) {
   FOR_EACH (const Expr, constraint, constraints) {
     Value holds;
@@ -65,9 +84,12 @@ bool constraints_allow(const GPtrArray *constraints, const Value *environment, b
   return true;
 }
 
-bool group_bind(const Group *group, const Layer *layer, int value, Value *environment, bool *faulty) {
+bool layer_bind(const Layer *layer, int value, Value *environment, bool *faulty) {
   environment[layer->parameter] = layer->axis->values[value];
-  if (!constraints_allow(layer->finished, environment, faulty)) return false;
+  return constraints_allow(layer->finished, environment, faulty);
+}
+
+bool group_may_complete(const Group *group, const Layer *layer, const Value *environment) {
   FOR_EACH (const Expr, constraint, layer->open)
     if (!expr_may_hold(constraint, environment, group->intervals)) return false;
   return true;

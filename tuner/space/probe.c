@@ -6,6 +6,8 @@
 /* A probe binds each layer to a random one of the values that are still possible. The product of their numbers is an
  * unbiased estimate of the valid points (Knuth, 1975). Probing ends when so many have ended in a valid point. */
 enum { MOST_SEEDS = 8192 };
+/* An estimate of 0 leaves nothing to tune, so the first valid point is given so many times the tries. */
+enum { EMPTY_PATIENCE = 4 };
 /* A sample is the first valid one of so many blind draws; failing that, a seed after so many moves a layer. */
 enum { BLIND_DRAWS = 16, MOVES_PER_LAYER = 2 };
 
@@ -14,30 +16,32 @@ static void unbind(const Group *group, Value *environment) {
 }
 
 /* The probe's weight, or 0 at a dead end. */
-static double probe(Group *group, gsl_rng *random, Value *environment, int *seed, int *tries) {
+static double probe(Group *group, gsl_rng *random, Value *environment, int *seed, int64_t *tries) {
   double weight = 1;
   bool faulty = false;
   FOR_EACH (const Layer, layer, group->layers) {
     unsigned long possible = 0;
     seed[layer_index] = layer->first;
     for (int value = layer->first; value < layer->end; value++)
-      if (group_bind(group, layer, value, environment, &(bool){0}) && gsl_rng_uniform_int(random, ++possible) == 0)
+      if (layer_bind(layer, value, environment, &(bool){0}) && group_may_complete(group, layer, environment) &&
+          gsl_rng_uniform_int(random, ++possible) == 0)
         seed[layer_index] = value;
-    *tries += layer->end - layer->first;
+    *tries += (int64_t)(layer->end - layer->first) * (1 + TRIES_PER_INTERVAL * layer->open->len);
     if (possible == 0) return 0;
     weight *= (double)possible;
-    group_bind(group, layer, seed[layer_index], environment, &faulty);
+    layer_bind(layer, seed[layer_index], environment, &faulty);
   }
   if (faulty) group_keep_fault(group, environment);
   return faulty ? 0 : weight;
 }
 
-void probe_estimate(Group *group, Value *environment) {
+void probe_estimate(Group *group, Value *environment, int most_tries) {
   gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937); /* with its default seed, so that a count never changes */
   g_autofree int *seed = g_new(int, group->layers->len);
   double total = 0;
   int probes = 0;
-  for (int tries = 0; tries < MOST_TRIES && group->seed_weights->len < MOST_SEEDS && !group_is_refused(group);
+  for (int64_t tries = 0; tries < (total > 0 ? 1 : EMPTY_PATIENCE) * (int64_t)most_tries &&
+                          group->seed_weights->len < MOST_SEEDS && !group_is_refused(group);
        probes++) {
     const double weight = probe(group, random, environment, seed, &tries);
     unbind(group, environment);
@@ -92,19 +96,26 @@ void probe_sample(const Group *group, gsl_rng *random, int *point, Value *enviro
   }
 }
 
-static bool completes(const Group *group, guint depth, int value, Value *environment, int *tries) {
+static bool completes(const Group *group, guint depth, int value, Value *environment, int *tries_left) {
   const Layer *layer = group_layer(group, depth);
   bool faulty = false, found = false;
-  if (group_bind(group, layer, value, environment, &faulty) && !faulty) {
+  if (layer_bind(layer, value, environment, &faulty) && !faulty && group_may_complete(group, layer, environment)) {
     found = depth + 1 == group->layers->len;
     const Layer *next = found ? layer : group_layer(group, depth + 1);
-    for (int other = next->first; !found && other < next->end && ++*tries <= MOST_TRIES; other++)
-      found = completes(group, depth + 1, other, environment, tries);
+    for (int other = next->first; !found && other < next->end && --*tries_left >= 0; other++)
+      found = completes(group, depth + 1, other, environment, tries_left);
   }
   environment[layer->parameter] = (Value){0};
   return found;
 }
 
 bool probe_completes(const Group *group, guint depth, int value, Value *environment) {
-  return completes(group, depth, value, environment, &(int){0});
+  return completes(group, depth, value, environment, &(int){MOST_TRIES});
+}
+
+bool probe_finds_first(const Group *group, Value *environment, int most_tries) {
+  const Layer *layer = group_layer(group, 0);
+  for (int value = layer->first; value < layer->end && --most_tries >= 0; value++)
+    if (completes(group, 0, value, environment, &most_tries)) return true;
+  return false;
 }

@@ -11,6 +11,11 @@ typedef struct Space Space;
 /* `sweep` must outlive the space. A constraint that cannot be evaluated, at a point that no other constraint excludes,
  * is an error with its line and the values. */
 Space *space_new(const Sweep *sweep, const Value *size, GError **error);
+/* The same sweep's space at another size. It shares with `sibling` whatever the size leaves alone. */
+Space *space_at(const Space *sibling, const Value *size, GError **error);
+/* As space_new, but only to find the baseline with: a large space is not counted, so space_valid tells only whether it
+ * is empty, it cannot be sampled, and a constraint's fault may go unseen. */
+Space *space_sketch(const Sweep *sweep, const Value *size, GError **error);
 /* The space of exactly these points (GArray of int each) over `parameters` (of Axis), which must outlive it. */
 Space *space_from_points(const GPtrArray *parameters, const GPtrArray *points);
 void space_free(Space *space);
@@ -21,6 +26,7 @@ double space_valid(const Space *space);
 bool space_valid_is_exact(const Space *space);
 /* How many combinations the sweep's constraint of this index removes, of those that the earlier ones leave. */
 double space_removed(Space *space, int constraint);
+bool space_removed_is_exact(Space *space, int constraint);
 
 bool space_contains(const Space *space, const int *point);
 /* The first constraint that `point` breaks, or NULL. */

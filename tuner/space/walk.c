@@ -128,7 +128,7 @@ static bool enter_next_choice(Walk *walk) {
   if (fix_kind(whole, AXIS_PRECISION, fix_kind(whole, AXIS_INTRINSICS, walk->choice, fixed), fixed) > 0) return false;
   walk->choice++;
   space_free(walk->narrowed);
-  walk->narrowed = space_build(whole->sweep, space_size(whole), fixed, whole->sweep->constraints->len);
+  walk->narrowed = space_narrow(whole, fixed);
   enter(walk, walk->narrowed);
   return true;
 }

@@ -3,29 +3,37 @@
 #include "evaluate/rig.h"
 #include "model/error.h"
 
-Project *project_load(const char *path, const char *const *overrides, const Card *card, GError **error) {
+static Project *load(const char *path, const char *const *overrides, const Card *card, Counting counting,
+                     GError **error) {
   g_autoptr(Project) project = g_new0(Project, 1);
   project->sizes = g_ptr_array_new_with_free_func(g_free);
   project->spaces = g_ptr_array_new_with_free_func((GDestroyNotify)space_free);
   Sweep *sweep = project->sweep = sweep_load(path, overrides, card, error);
   if (!sweep || (!sweep->cannot_launch && !(project->subject = subject_new(sweep, card, error)))) return NULL;
-  for (int i = 0; i < sweep_size_count(sweep); i++) {
+  for (int i = 0; i < (counting == SKETCH_FIRST_SIZE ? 1 : sweep_size_count(sweep)); i++) {
     g_ptr_array_add(project->sizes, sweep_size(sweep, i));
-    Space *space = space_new(sweep, project->sizes->pdata[i], error);
+    const Value *size = project->sizes->pdata[i];
+    Space *space = i > 0                         ? space_at(project->spaces->pdata[i - 1], size, error)
+                   : counting == COUNT_EACH_SIZE ? space_new(sweep, size, error)
+                                                 : space_sketch(sweep, size, error);
     if (!space) return NULL;
     g_ptr_array_add(project->spaces, space);
   }
   return g_steal_pointer(&project);
 }
 
-Project *project_load_anywhere(const char *path, const char *const *overrides, GError **error) {
-  Project *project = project_load(path, overrides, NULL, error);
+Project *project_load(const char *path, const char *const *overrides, const Card *card, GError **error) {
+  return load(path, overrides, card, COUNT_EACH_SIZE, error);
+}
+
+Project *project_load_anywhere(const char *path, const char *const *overrides, Counting counting, GError **error) {
+  Project *project = load(path, overrides, NULL, counting, error);
   if (project || !g_error_matches(*error, WARPTUNE_ERROR, ERROR_NO_CUDA)) return project;
   (*error)->code = ERROR_INPUT;
   g_autoptr(Rig) rig = rig_new(-1);
   if (!rig_find_cards(rig, NULL, NULL)) return NULL;
   g_clear_error(error);
-  return project_load(path, overrides, rig->cards->pdata[0], error);
+  return load(path, overrides, rig->cards->pdata[0], counting, error);
 }
 
 void project_free(Project *project) {
@@ -71,7 +79,7 @@ bool project_can_run(const Project *project, GError **error) {
 }
 
 bool project_vet(const char *path, const char *const *overrides, GError **error) {
-  g_autoptr(Project) project = project_load(path, overrides, NULL, error);
+  g_autoptr(Project) project = load(path, overrides, NULL, SKETCH_EACH_SIZE, error);
   if (project) return project_can_run(project, error);
   if (g_error_matches(*error, WARPTUNE_ERROR, ERROR_NO_CUDA)) g_clear_error(error);
   return !*error;

@@ -13,13 +13,16 @@ typedef struct {
   GPtrArray *spaces; /* of Space */
 } Project;
 
+/* Which spaces a project gets, and whether from space_new or from space_sketch. */
+typedef enum { COUNT_EACH_SIZE, SKETCH_EACH_SIZE, SKETCH_FIRST_SIZE } Counting;
+
 /* `card` may be NULL, as in sweep_load. */
 Project *project_load(const char *path, const char *const *overrides, const Card *card, GError **error);
 /* For commands that need no card: asks the driver for one only if the sweep uses its limits. */
-Project *project_load_anywhere(const char *path, const char *const *overrides, GError **error);
+Project *project_load_anywhere(const char *path, const char *const *overrides, Counting counting, GError **error);
 void project_free(Project *project);
 
-/* Finds the mistakes that show without a card, so that they are not hidden behind the lack of one. */
+/* Finds the mistakes that show without a card or a long count, so that they are not hidden behind the lack of one. */
 bool project_vet(const char *path, const char *const *overrides, GError **error);
 /* ERROR_INPUT if the sweep describes only a space. */
 bool project_can_launch(const Project *project, GError **error);

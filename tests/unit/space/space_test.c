@@ -3,8 +3,12 @@
 #include <gsl/gsl_cdf.h>
 
 #include "model/trial.h"
+#include "space/product.h"
 
 enum { MOST_PARAMETERS = 16, DRAWS = 20000 };
+
+/* Limits that a test can afford to reach. */
+static const Effort modest = {.tries = 1 << 18, .costly_steps = 21000000};
 
 typedef struct {
   Sweep sweep;
@@ -57,7 +61,7 @@ static Fixture *fixture_new(const char *parameters, const char *constraints) {
     const Formula formula = {.expr = expr_parse(texts[i], scope, origin, NULL)};
     g_ptr_array_add(sweep->constraints, g_memdup2(&formula, sizeof formula));
   }
-  fixture->space = space_new(sweep, (Value[]){value_int(1 << 26)}, &fixture->error);
+  fixture->space = space_build(sweep, (Value[]){value_int(1 << 26)}, NULL, modest, &fixture->error);
   fixture->random = gsl_rng_alloc(gsl_rng_mt19937);
   return fixture;
 }
@@ -120,7 +124,7 @@ static void test_faults(void) {
       {"A: range(9999)", "sum(0 for x in range(n + A) if x < 0)",
        "s.ini:1: it takes more than 10000000 steps to evaluate (with n=67108864, A=0)"},
       {"A: range(9999)", "A >= 0; any(range(A + 1, A + 10**6))",
-       "s.ini:2: it takes too many steps to evaluate for every combination (with A=101)"},
+       "s.ini:2: it takes too many steps to evaluate for every combination (with A=21)"},
       {"A: 0", "n // A", "s.ini:1: division by zero (with n=67108864, A=0)"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
@@ -235,6 +239,14 @@ static void test_a_walk_without_a_diagram_misses_nothing(void) {
   assert_walk(fixture, space_walk(fixture->space), 5, "0 0 1, 0 1 0, 0 2 1, 0 3 0, 0 3 1");
 }
 
+static void test_removals_are_labelled_by_themselves(void) {
+  g_autoptr(Fixture) fixture = fixture_new("A B: range(3000); C: range(2)", "C > 0; (A + B) % 3 < 2; A < 3");
+  g_assert_true(space_valid_is_exact(fixture->space));
+  g_assert_true(space_removed_is_exact(fixture->space, 0));
+  g_assert_false(space_removed_is_exact(fixture->space, 1));
+  g_assert_cmpfloat_with_epsilon(space_removed(fixture->space, 1), 3e6, 3e4);
+}
+
 static void test_baselines(void) {
   g_autoptr(Fixture) fixture =
       fixture_new("B: 1, 2; I: 'on', 'off'; P: 'bfloat16', 'half', 'double'; V: 1, 2", "P != 'double' or I == 'on'");
@@ -250,6 +262,40 @@ static void test_an_excluded_baseline_ends_at_once(void) {
   g_autoptr(Fixture) fixture = fixture_new(TRILLION, "K < L");
   axis_at(fixture, 11)->baseline = 0;
   assert_walk(fixture, space_walk_baselines(fixture->space), 1, "");
+}
+
+static void test_sizes_share_only_what_they_leave_alone(void) {
+  g_autoptr(Fixture) fixture = fixture_new("A B C D: range(1, 9)", "A < B; n % (C * D) == 0; B != 3");
+  assert_matches_brute_force(fixture);
+  g_autoptr(Space) first = fixture->space;
+  fixture->space = space_at(first, (Value[]){value_int(15)}, NULL);
+  assert_matches_brute_force(fixture);
+  g_assert_cmpfloat(space_valid(first), ==, 26 * 16);
+  g_assert_cmpfloat(space_valid(fixture->space), ==, 26 * 7);
+  g_assert_true(first->groups->pdata[1] == fixture->space->groups->pdata[1]);
+}
+
+/* Intervals drop nothing for the first thousands of prefixes, and most states of the last layer are alike. */
+static void test_idle_intervals_and_equal_states(void) {
+  g_autoptr(Fixture) fixture =
+      fixture_new("A B C: range(20); D: range(3)", "A * 400 + B * 20 + C + D < 5000; D < 5; A >= 0");
+  assert_matches_brute_force(fixture);
+  g_assert_cmpuint(group_layer(fixture->space->groups->pdata[1], 3)->edges->len, ==, 3 + 2 + 1);
+}
+
+static void test_a_sketch_has_the_same_baseline(void) {
+  static const char *const constraints[][2] = {
+      {"A*L + B*K + C*J + D*I + E*H + F*G >= 9", "0 0 0 0 0 1 9 0 0 0 0 1"},
+      {"(A + 1) % 10 + 0 * (B + C + D + E + F + G + H + I + J + K + L) % 7 == L // 10", "9 0 0 0 0 0 0 0 0 0 0 1"},
+      {"(A + B + C + D + E + F + G + H + I + J + K + L) * 2 % 4 == 1", ""},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(constraints); i++) {
+    g_autoptr(Fixture) fixture = fixture_new(TRILLION, constraints[i][0]);
+    g_autoptr(Space) sketch = space_sketch(&fixture->sweep, (Value[]){value_int(1)}, NULL);
+    axis_at(fixture, 11)->baseline = 1;
+    assert_walk(fixture, space_walk_baselines(sketch), 1, constraints[i][1]);
+    assert_walk(fixture, space_walk_baselines(fixture->space), 1, constraints[i][1]);
+  }
 }
 
 static void test_given_points(void) {
@@ -273,8 +319,12 @@ int main(int argc, char **argv) {
   g_test_add_func("/space/huge-spaces-are-counted-exactly", test_huge_spaces_are_counted_exactly);
   g_test_add_func("/space/estimate", test_estimate);
   g_test_add_func("/space/a-walk-without-a-diagram-misses-nothing", test_a_walk_without_a_diagram_misses_nothing);
+  g_test_add_func("/space/removals-are-labelled-by-themselves", test_removals_are_labelled_by_themselves);
   g_test_add_func("/space/baselines", test_baselines);
   g_test_add_func("/space/an-excluded-baseline-ends-at-once", test_an_excluded_baseline_ends_at_once);
+  g_test_add_func("/space/sizes-share-only-what-they-leave-alone", test_sizes_share_only_what_they_leave_alone);
+  g_test_add_func("/space/idle-intervals-and-equal-states", test_idle_intervals_and_equal_states);
+  g_test_add_func("/space/a-sketch-has-the-same-baseline", test_a_sketch_has_the_same_baseline);
   g_test_add_func("/space/given-points", test_given_points);
   return g_test_run();
 }
