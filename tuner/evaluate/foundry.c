@@ -4,17 +4,20 @@
 
 #include "compile/cache.h"
 #include "evaluate/channel.h"
+#include "evaluate/forecast.h"
 #include "evaluate/workers.h"
 #include "model/error.h"
 #include "process/cluster.h"
 
 SCHEMA(build_schema, Build, FIELD_OF(Build, binary, RECORD, binary_schema), FIELD(Build, cubin, BYTES),
-       FIELD_OF(Build, unit, RECORD, unit_schema), FIELD(Build, key, TEXT), FIELD(Build, arch, TEXT));
+       FIELD_OF(Build, unit, RECORD, unit_schema), FIELD(Build, point, INTS), FIELD(Build, key, TEXT),
+       FIELD(Build, arch, TEXT));
 
 enum {
   COMPILER_BYTES = 600 << 20, /* what NVRTC takes for a large kernel with CUB */
   MOST_GROUPED = 16,
-  GROUP_SEARCH = 256,      /* how far down the queue a group looks for members */
+  GROUP_SEARCH = 256, /* how far down the queue a group looks for members */
+  STRAGGLER_SEARCH = 1024,
   GROUP_DEADLINE_S = 20,   /* groups are of quick variants, so one that takes this long holds a slow one */
   MOST_FAILED_GROUPS = 24, /* in a row: then this source does not compile in a namespace, or too many variants fail */
   MOST_DEATHS = 2,         /* a compiler may have been killed from outside, so its variant gets a second try */
@@ -25,7 +28,8 @@ enum {
  * for quick variants, and a long group would leave cores idle at the end. */
 static const double GROUP_SECONDS = 1, GROUP_WITH_HEADERS_SECONDS = 3;
 static const double SMALLEST_WORTH_GROUPING = 3;
-static const double STRAGGLER_S = 0.8; /* above what our own helper kernels take */
+/* From this typical time on, a straggler at the end costs more than it does to look for it beforehand. */
+static const double SLOW_VARIANT_S = 0.25;
 
 typedef struct {
   int host;
@@ -43,7 +47,7 @@ struct Foundry {
   gsize memo_bytes;
   const void *last_cubin; /* only compared: the variants of a group finish in a row, and share one */
   double variant_s;       /* a running estimate; INFINITY before the first */
-  double slowest_s;
+  Forecast *forecast;
   int failed_groups, compiled;
 };
 
@@ -65,6 +69,7 @@ Foundry *foundry_new(int jobs) {
   foundry->compilers = g_ptr_array_new_with_free_func(compiler_free);
   foundry->memo = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, record_unref);
   foundry->variant_s = INFINITY;
+  foundry->forecast = forecast_new();
   for (int index = cluster_size() - 1; index >= 0; index--) {
     const Host *host = cluster_host(index);
     const gint64 count = jobs ? jobs : MIN(host->cores, host->available_bytes / COMPILER_BYTES);
@@ -93,6 +98,7 @@ void foundry_free(Foundry *foundry) {
   foundry_cancel(foundry);
   g_ptr_array_unref(foundry->compilers);
   g_hash_table_unref(foundry->memo);
+  forecast_free(foundry->forecast);
   record_unref(foundry->identity);
   g_free(foundry->failure);
   g_free(foundry);
@@ -121,7 +127,8 @@ static void finish(Foundry *foundry, Build *build, const Binary *binary, GBytes 
   foundry->memo_bytes = 0;
 }
 
-Build *foundry_request(Foundry *foundry, const Unit *unit, const char *arch, double timeout_s, BuildMode mode) {
+Build *foundry_request(Foundry *foundry, const Unit *unit, const GArray *point, const char *arch, double timeout_s,
+                       BuildMode mode) {
   g_autofree char *key = text_digest(unit->key, arch, foundry->identity->digest, NULL);
   Build *build = g_hash_table_lookup(foundry->memo, key);
   if (build && mode != BUILD_ANYHOW && !build->done && (!build->alone || mode == BUILD_URGENT) &&
@@ -142,6 +149,7 @@ Build *foundry_request(Foundry *foundry, const Unit *unit, const char *arch, dou
     return build;
   }
   build->unit = record_ref(unit);
+  if (point) g_array_append_vals(build->point, point->data, point->len);
   build->arch = g_strdup(arch);
   build->timeout_s = timeout_s;
   build->alone = mode != BUILD_ANYHOW;
@@ -168,7 +176,7 @@ static void take_compilation(Foundry *foundry, GPtrArray *batch, const Compilati
   FOR_EACH (Build, build, batch) {
     const Binary *binary = compilation->binaries->pdata[build_index];
     const double seconds = compilation->seconds / batch->len;
-    foundry->slowest_s = fmax(foundry->slowest_s, seconds);
+    if (build->point->len) forecast_add(foundry->forecast, build->point, seconds);
     if (compilation->cubin && build->unit->grouped_body)
       foundry->variant_s = isinf(foundry->variant_s) ? seconds : (foundry->variant_s + seconds) / 2;
     if (compilation->cubin) cache_add_binary(build->key, binary);
@@ -233,12 +241,20 @@ static guint group_size(const Foundry *foundry, const Unit *first) {
   return (guint)MIN(MIN(share, fitting), MOST_GROUPED);
 }
 
-/* Lists of values mostly rise, and so does the time to compile them. Taking a long queue of slow variants from its end
- * leaves the quickest for last, when cores would otherwise wait for one straggler. */
+/* Of a long queue of slow variants, the slowest goes first, so that no core waits for a straggler at the end. */
 static Build *take_next(Foundry *foundry) {
   if (foundry->urgent.length) return g_queue_pop_head(&foundry->urgent);
-  const bool from_end = foundry->slowest_s > STRAGGLER_S && (int)foundry->queue.length > foundry_workers(foundry);
-  return from_end ? g_queue_pop_tail(&foundry->queue) : g_queue_pop_head(&foundry->queue);
+  const bool choosy =
+      forecast_typical_s(foundry->forecast) > SLOW_VARIANT_S && (int)foundry->queue.length > foundry_workers(foundry);
+  guint slowest = 0, place = 0;
+  double most = -INFINITY;
+  for (const GList *link = foundry->queue.head; choosy && link && place < STRAGGLER_SEARCH;
+       link = link->next, place++) {
+    const double excess = forecast_excess(foundry->forecast, ((const Build *)link->data)->point);
+    if (excess > most) slowest = place;
+    most = fmax(most, excess);
+  }
+  return g_queue_pop_nth(&foundry->queue, slowest);
 }
 
 static void hand_out(Foundry *foundry, Compiler *compiler) {

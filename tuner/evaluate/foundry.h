@@ -16,6 +16,7 @@ typedef struct {
 
   /* The foundry's own. */
   Unit *unit;
+  GArray *point;
   char *key, *arch;
   double timeout_s;
   bool alone;
@@ -39,7 +40,9 @@ int foundry_workers(const Foundry *foundry);
 /* How many units it has compiled, and not found in the cache. */
 int foundry_compiled(const Foundry *foundry);
 
-Build *foundry_request(Foundry *foundry, const Unit *unit, const char *arch, double timeout_s, BuildMode mode);
+/* `point` is the variant's, and only guides the order of the work. With none, the mode must be BUILD_URGENT. */
+Build *foundry_request(Foundry *foundry, const Unit *unit, const GArray *point, const char *arch, double timeout_s,
+                       BuildMode mode);
 /* Takes in what has come and hands out work, without waiting. False when no compiler is left. */
 bool foundry_step(Foundry *foundry, GError **error);
 /* Steps and waits until this build is done. */

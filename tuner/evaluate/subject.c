@@ -14,7 +14,7 @@ enum { HELPERS_TIMEOUT_S = 600 };
 Build *request_helpers(Foundry *foundry, const Card *card) {
   g_autoptr(Unit) unit = gpu_helpers_unit();
   g_autofree char *arch = card_arch_name(card);
-  return foundry_request(foundry, unit, arch, HELPERS_TIMEOUT_S, BUILD_URGENT);
+  return foundry_request(foundry, unit, NULL, arch, HELPERS_TIMEOUT_S, BUILD_URGENT);
 }
 
 bool helpers_compiled(const Build *helpers, GError **error) {
@@ -73,8 +73,8 @@ Candidate *candidate_new(Generator *generator, const GArray *point, const Value 
 
 void candidate_request_build(Candidate *candidate, const Subject *subject, Foundry *foundry, BuildMode mode) {
   record_unref(candidate->build);
-  candidate->build =
-      foundry_request(foundry, candidate->unit, subject->arch, subject->sweep->timing.compile_timeout_s, mode);
+  candidate->build = foundry_request(foundry, candidate->unit, candidate->trial->point, subject->arch,
+                                     subject->sweep->timing.compile_timeout_s, mode);
 }
 
 void candidate_take_build(Candidate *candidate, const Subject *subject) {
