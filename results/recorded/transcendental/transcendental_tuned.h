@@ -1,0 +1,149 @@
+/* Tuned settings for transcendental. warptune wrote this file: commit it, and tune again rather than edit it.
+ *
+ * Source SHA-256 048aef88d9928b888446e64322ce770aed70ae3de3b6caf38356c854876b53ee
+ *
+ * NVIDIA H200 (sm_90), driver 580.178.04 (CUDA 13.0), NVRTC 13.0, cold cache
+ *   n=1048576: variant 1, precision=float intrinsics=on BLOCK=64
+ *     6.438x the baseline's speed (95% interval 6.435 to 6.440)
+ *     time 38.31 us
+ *     largest relative error 3.7e-07
+ *     ties with precision=float intrinsics=on BLOCK=128
+ *               precision=float intrinsics=on BLOCK=512
+ *               precision=float intrinsics=on BLOCK=1024
+ */
+#ifndef TRANSCENDENTAL_TUNED_H
+#define TRANSCENDENTAL_TUNED_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#define TRANSCENDENTAL_TUNED_SOURCE_DIGEST "048aef88d9928b888446e64322ce770aed70ae3de3b6caf38356c854876b53ee"
+
+/* The best single variant for all sizes. */
+#define TRANSCENDENTAL_PRECISION float
+#define TRANSCENDENTAL_INTRINSICS on
+#define TRANSCENDENTAL_BLOCK 64
+#define TRANSCENDENTAL_TUNED_OPTIONS ""
+#define TRANSCENDENTAL_TUNED_VARIANT 1
+
+/* About the larger over the smaller: 1 for equal sizes. */
+static inline double transcendental_tuned_ratio(double a, double b) {
+  const double low = a < b ? a : b, high = a < b ? b : a;
+  return 1 + (high - low) / (1 + (low < 0 ? -low : low));
+}
+
+/* One kernel launch. The grid counts blocks, and a dimension that is not used is 1. */
+typedef struct {
+  const char *kernel;
+  long long grid[3], block[3];
+  long long cluster[3]; /* 0, 0, 0 when there is none */
+  long long shared_bytes;
+  int cooperative;
+} transcendental_tuned_launch;
+
+static inline void transcendental_tuned_set(long long *dimensions, long long x, long long y, long long z) {
+  dimensions[0] = x;
+  dimensions[1] = y;
+  dimensions[2] = z;
+}
+
+static inline long long transcendental_tuned_ceil_div(long long a, long long b) {
+  if (b == 0 || b == -1) return b == 0 || a < -9223372036854775807LL ? 0 : -a;
+  return a / b + (a % b != 0 && (a < 0) == (b < 0));
+}
+
+/* One variant at one size. */
+typedef struct {
+  int variant;
+  int valid;    /* 0 when it breaks a constraint at this size, or its grid is empty or too large: do not launch it */
+  int measured; /* this card and size were tuned */
+  long long size_n;
+  const char *param_precision;
+  const char *param_intrinsics;
+  long long param_BLOCK;
+  long long length_sums;
+  long long length_start;
+  long long value_n;
+  const char *options; /* for the compiler */
+  transcendental_tuned_launch launch[1];
+} transcendental_tuned_config;
+
+/* The variant of this number at any size. Code built with the constants above takes its launch from
+ * transcendental_tuned_variant(TRANSCENDENTAL_TUNED_VARIANT, size_n). */
+static inline transcendental_tuned_config transcendental_tuned_variant(int variant, long long size_n) {
+  transcendental_tuned_config config;
+  memset(&config, 0, sizeof config);
+  config.variant = variant;
+  config.valid = 1;
+  config.size_n = size_n;
+  switch (variant) {
+  case 0:
+    config.param_precision = "double";
+    config.param_intrinsics = "off";
+    config.param_BLOCK = 256;
+    config.options = "";
+    config.launch[0].kernel = "sum_terms";
+    transcendental_tuned_set(config.launch[0].grid, transcendental_tuned_ceil_div(size_n, 256), 1, 1);
+    transcendental_tuned_set(config.launch[0].block, 256, 1, 1);
+    config.length_sums = size_n;
+    config.length_start = size_n;
+    config.value_n = size_n;
+    break;
+  case 1:
+    config.param_precision = "float";
+    config.param_intrinsics = "on";
+    config.param_BLOCK = 64;
+    config.options = "";
+    config.launch[0].kernel = "sum_terms";
+    transcendental_tuned_set(config.launch[0].grid, transcendental_tuned_ceil_div(size_n, 64), 1, 1);
+    transcendental_tuned_set(config.launch[0].block, 64, 1, 1);
+    config.length_sums = size_n;
+    config.length_start = size_n;
+    config.value_n = size_n;
+    break;
+  default:
+    config.valid = 0;
+  }
+  for (size_t step = 0; step < sizeof config.launch / sizeof config.launch[0]; step++)
+    for (int axis = 0; axis < 3; axis++) {
+      const long long blocks = config.launch[step].grid[axis], threads = config.launch[step].block[axis];
+      if (blocks < 1 || blocks > (axis ? 65535 : 2147483647) || threads < 1 || threads > 1024) config.valid = 0;
+    }
+  return config;
+}
+
+/* The variant for a card, such as ("NVIDIA H200", 90), and a size. The name may be NULL. In order of preference:
+ * this card's pick for this size; its nearest pick that is safe at any size; the same two from a card of the same
+ * architecture; the baseline. Only variants that meet the constraints at this size are given. */
+static inline transcendental_tuned_config transcendental_tuned_find(const char *card, int arch, long long size_n) {
+  static const struct {
+    const char *card;
+    int arch;
+    long long size_n;
+    int pick;     /* at exactly this size */
+    int nearby;   /* at other sizes; -1 when the pick is not known to be right there */
+    int baseline; /* -1 when it failed at some size */
+  } tuned[] = {
+      {"NVIDIA H200", 90, 1048576, 1, 1, 0},
+  };
+  transcendental_tuned_config best = transcendental_tuned_variant(-1, size_n);
+  int best_rank = 0;
+  double best_distance = 0;
+  for (size_t i = 0; i < sizeof tuned / sizeof tuned[0]; i++) {
+    const int kinship = card && strcmp(card, tuned[i].card) == 0 ? 2 : arch && arch == tuned[i].arch ? 1 : 0;
+    const int exact = size_n == tuned[i].size_n;
+    const double distance = transcendental_tuned_ratio((double)size_n, (double)tuned[i].size_n);
+    const int pick = !kinship ? -1 : exact ? tuned[i].pick : tuned[i].nearby;
+    transcendental_tuned_config config = transcendental_tuned_variant(pick, size_n);
+    const int rank = config.valid ? 2 + 2 * kinship + exact : 1 + kinship;
+    if (!config.valid) config = transcendental_tuned_variant(tuned[i].baseline, size_n);
+    if (!config.valid || rank < best_rank || (rank == best_rank && distance >= best_distance)) continue;
+    best = config;
+    best.measured = kinship == 2 && exact;
+    best_rank = rank;
+    best_distance = distance;
+  }
+  return best;
+}
+
+#endif
