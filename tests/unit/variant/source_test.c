@@ -184,12 +184,23 @@ static void test_no_macro_carries_over(void) {
 
 static void test_usual_includes(void) {
   g_autoptr(Fixture) fixture =
-      fixture_kernel("#include <cuda.h>\n#include <cudaTypedefs.h>\n#include <cuda_runtime_api.h>\n#include "
-                     "\"device_launch_parameters.h\"\n"
-                     "#include <curand_kernel.h>\n#include <cuda/barrier>\n#include <time.h>\n#include <cublas_v2.h>\n"
+      fixture_kernel("#include <cuda.h>\n#include <cudaTypedefs.h>\n#include <cuda_runtime_api.h>\n"
+                     "#include \"device_launch_parameters.h\"\n"
+                     "#include <cuda/barrier>\n#include <time.h>\n#include <cublas_v2.h>\n"
                      "static_assert(CUDA_VERSION >= 12000 && sizeof(CUtensorMap) == 128, \"\");\n"
-                     "__global__ void k(float *y) { curandState s; curand_init(1, 0, 0, &s); *y = curand(&s) + "
-                     "CU_TENSOR_MAP_SWIZZLE_128B; }",
+                     "__global__ void k(float *y) { *y = CU_TENSOR_MAP_SWIZZLE_128B; }",
+                     "");
+  assert_compiles(fixture, "");
+}
+
+static void test_curand(void) {
+  if (!g_file_test(WARPTUNE_CUDA_INCLUDE "/curand_kernel.h", G_FILE_TEST_EXISTS)) {
+    g_test_skip("cuRAND is a package of its own");
+    return;
+  }
+  g_autoptr(Fixture) fixture =
+      fixture_kernel("#include <cuda.h>\n#include <curand_kernel.h>\n"
+                     "__global__ void k(float *y) { curandState s; curand_init(1, 0, 0, &s); *y = curand(&s); }",
                      "");
   assert_compiles(fixture, "");
 }
@@ -342,6 +353,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/source/what-may-be-grouped", test_what_may_be_grouped);
   g_test_add_func("/source/no-macro-carries-over", test_no_macro_carries_over);
   g_test_add_func("/source/usual-includes", test_usual_includes);
+  g_test_add_func("/source/curand", test_curand);
   g_test_add_func("/source/ndebug", test_ndebug);
   g_test_add_func("/source/host-code-is-left-out", test_host_code_is_left_out);
   g_test_add_func("/source/device-code-is-kept", test_device_code_is_kept);
