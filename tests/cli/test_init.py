@@ -56,6 +56,11 @@ int main() { k<<<1, TILE>>>(nullptr); std::cout << UNUSED; }
     assert warptune.json("check", "open.ini", "--compile", "--arch", "sm_90")["compiled"] == 3
 
 
+def test_the_command_that_it_prints_keeps_the_path_one_word(warptune, tmp_path):
+    (tmp_path / "fill.cu").write_text(SOURCE)
+    assert "warptune tune 'a|`b`.ini'\n" in warptune("init", "fill.cu", "-o", "a|`b`.ini").stdout
+
+
 def test_it_never_overwrites(warptune, tmp_path):
     (tmp_path / "fill.cu").write_text(SOURCE)
     (tmp_path / "fill.ini").write_text("mine")

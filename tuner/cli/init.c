@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "emit/shell.h"
 #include "model/error.h"
 #include "variant/starter.h"
 
@@ -45,7 +46,7 @@ static bool run_init(const Options *options, GError **error) {
         path, path);
     return true;
   }
-  g_autofree char *word = strpbrk(path, " '\"$&;()#*?") ? g_shell_quote(path) : g_strdup(path);
+  g_autofree char *word = shell_word(path);
   print_text("Wrote %s. %s, then run:\n  warptune tune %s\n", path,
              strstr(text, "; WRONG") ? "Mend the lines marked WRONG and look over its guesses"
                                      : "Look over its guesses",

@@ -1,6 +1,7 @@
 #include "emit/header.h"
 
 #include "emit/header_parts.h"
+#include "emit/shell.h"
 #include "model/error.h"
 #include "model/resource.h"
 

@@ -1,9 +1,7 @@
 /* A header's macros: the best single variant on each architecture. */
 #include "emit/header_parts.h"
 
-char *shell_word(const char *text) {
-  return g_regex_match_simple("\\A[-\\w=+,./:]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text) : g_shell_quote(text);
-}
+#include "emit/shell.h"
 
 char *recipe_options(const Recipe *recipe) {
   GString *line = g_string_new(NULL);

@@ -13,7 +13,5 @@ bool header_add_lookup(Slots *slots, const Catalog *catalog, GError **error);
 /* For a template: the slots of resources/tuned.cuh.in. It comes after the lookup, whose slots it uses. */
 void header_add_companion(Slots *slots, const Catalog *catalog);
 
-/* In quotes if a shell needs them. The caller frees it. */
-char *shell_word(const char *text);
 /* The options as one line for a shell. The caller frees it. */
 char *recipe_options(const Recipe *recipe);

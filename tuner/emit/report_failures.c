@@ -1,5 +1,7 @@
 #include "emit/report_parts.h"
 
+#include "emit/shell.h"
+
 char *failure_cause(const Trial *trial) {
   const char *message = trial->message ? trial->message + strspn(trial->message, "\n") : "";
   const char *line = trial->status == STATUS_COMPILE_ERROR ? strstr(message, "error") : NULL;
@@ -54,9 +56,8 @@ GPtrArray *failures_group(const Run *run) {
 
 static void add_word(GStrvBuilder *words, const char *first, const char *second, const char *third) {
   g_autofree char *word = g_strconcat(first, second, third, NULL);
-  const bool plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:%@")];
-  g_autofree char *quoted = plain ? NULL : g_shell_quote(word);
-  g_strv_builder_add(words, plain ? word : quoted);
+  g_autofree char *quoted = shell_word(word);
+  g_strv_builder_add(words, quoted);
 }
 
 char **failure_command(const Run *run, const Failure *failure) {
